@@ -1,0 +1,40 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+export PATH := $(PATH):$(abspath $(VENV))/redis/bin
+
+.PHONY: demo test bench soak experiments redis corpora-given
+
+demo: $(VENV)/installed
+	$(BIN)/prattle demo
+
+test: $(VENV)/installed-dev redis
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/pytest -q
+
+bench: corpora-given $(VENV)/installed-dev redis
+	$(BIN)/python -m benchmarks "$(CORPORA)" $(ONLY)
+
+soak: $(VENV)/installed-dev redis
+	$(BIN)/python -m benchmarks.soak
+
+experiments: corpora-given $(VENV)/installed
+	$(BIN)/python -m training.experiments "$(CORPORA)" $(ONLY)
+
+corpora-given:
+	@test -d "$(CORPORA)" || { echo "Give CORPORA=folder; docs/models.md says what to put there."; exit 1; }
+
+$(VENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet -e .
+	touch $@
+
+$(VENV)/installed-dev: $(VENV)/installed
+	$(BIN)/python -m pip install --quiet -e ".[dev]"
+	touch $@
+
+redis: $(VENV)/installed
+	@sh .ci/install-redis $(VENV)/redis
