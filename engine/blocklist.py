@@ -1,0 +1,49 @@
+"""Blocked words, found whatever their case, accents or spacing, and only as whole words."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from engine.folding import fold_text
+from engine.settings import Settings
+from engine.tokens import UNSPACED
+
+# Slurs with no common innocent sense. Swearing is left to each server.
+_SLURS = """
+nigger nigga niggah negress pickaninny darkie darky jigaboo kike yid wetback beaner raghead
+towelhead paki chinaman chinamen faggot tranny trannies shemale retard retarded
+"""
+_EDGE = rf"[^\W_{UNSPACED}]"  # a letter or digit of a script that has spaces
+_SPACERS = "._*~|-"
+_UNSPACE = str.maketrans(dict.fromkeys(_SPACERS, " "))
+
+
+def standing_words(settings: Settings) -> tuple[str, ...]:
+    """The words that are blocked everywhere: the built-in slurs and the operator's list."""
+    return (*(_SLURS.split() if settings.block_slurs else ()), *settings.blocked_words)
+
+
+@lru_cache(maxsize=1024)
+def blocker(words: tuple[str, ...]) -> Callable[[str], bool]:
+    """A test of whether a text holds one of the words, or its plural in -s."""
+    spellings = {_squeeze(fold_text(word)) for word in words} - {""}
+    if not spellings:
+        return lambda text: False
+    whole_word = re.compile("|".join(map(_pattern, spellings)))
+
+    def holds(text: str) -> bool:
+        folded = fold_text(text)
+        squeezed = _squeeze(folded)  # a quick test that nearly all pass
+        return any(map(squeezed.__contains__, spellings)) and bool(whole_word.search(folded))
+
+    return holds
+
+
+def _squeeze(folded: str) -> str:
+    return "".join(folded.translate(_UNSPACE).split())
+
+
+def _pattern(word: str) -> str:
+    before = f"(?<!{_EDGE})" if re.match(_EDGE, word[0]) else ""
+    after = f"s?(?!{_EDGE})" if re.match(_EDGE, word[-1]) else ""
+    return before + rf"[\s{_SPACERS}]*".join(map(re.escape, word)) + after

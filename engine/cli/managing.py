@@ -1,0 +1,67 @@
+"""`prattle models`, `default`, `remove`, `export` and `import`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine import publishing
+from engine.catalog import NO_MODEL
+from engine.terminal import Json, Name, Replace, open_catalog, result, tell
+
+app = typer.Typer()
+
+
+@app.command()
+def models(as_json: Json = False) -> None:
+    """List the models in the store."""
+    with open_catalog() as catalog:
+        for name, model, line in catalog.listing():
+            if model:
+                data = model.model_dump() | {"default": model == catalog.choose(None, None)}
+            else:
+                data = {"name": name, "error": line}
+            result(as_json, data, line)
+        if not catalog.names():
+            tell(NO_MODEL)
+
+
+@app.command()
+def default(name: Name, as_json: Json = False) -> None:
+    """Choose the model that is used when none is named."""
+    with open_catalog() as catalog:
+        name = catalog.set_default(name)
+    result(as_json, {"name": name}, f"{name} is now the default.")
+
+
+@app.command()
+def remove(name: Name, as_json: Json = False) -> None:
+    """Delete a model."""
+    with open_catalog() as catalog:
+        name = publishing.remove(catalog, name)
+    result(as_json, {"name": name}, f"Removed {name}.")
+
+
+@app.command()
+def export(name: Name, file: Path, replace: Replace = False, as_json: Json = False) -> None:
+    """Write a model to one file, as a backup or to move it."""
+    from engine.transfer import export_model
+
+    with open_catalog() as catalog:
+        name = export_model(catalog, name, file, replace=replace).name
+    result(as_json, {"name": name, "file": str(file)}, f"Wrote {name} to {file}.")
+
+
+@app.command("import")
+def import_(
+    file: Path,
+    name: Annotated[str | None, typer.Option(help="Default: the name in the file.")] = None,
+    replace: Replace = False,
+    as_json: Json = False,
+) -> None:
+    """Add a model from an exported file. No code in the file is run."""
+    from engine.transfer import import_model
+
+    with open_catalog() as catalog:
+        name = import_model(catalog, file, name, replace=replace).name
+    result(as_json, {"name": name}, f"Imported {name}.")

@@ -1,0 +1,41 @@
+"""Connecting to Redis, and saying plainly when that fails."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+import redis
+
+from engine.errors import PrattleError, StoreError
+
+OPTIONS: dict[str, Any] = {"socket_timeout": 5, "socket_connect_timeout": 2, "protocol": 2}
+
+
+def connect(url: str) -> Any:
+    """A client that never repeats a command by itself, and waits rather than fails when busy."""
+    try:
+        pool = redis.BlockingConnectionPool.from_url(url, **OPTIONS)
+    except ValueError:
+        raise PrattleError("A Redis URL must look like redis://localhost:6379/0.") from None
+    return redis.Redis.from_pool(pool)
+
+
+def without_secrets(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Turn redis-py's errors into messages that can be shown in a channel: no address in them."""
+    try:
+        yield
+    except redis.AuthenticationError as error:
+        raise StoreError("Redis refused the password. Check the one in the URL.") from error
+    except redis.OutOfMemoryError as error:
+        raise StoreError("Redis is full. Raise its maxmemory, or remove a model.") from error
+    except (redis.ConnectionError, redis.TimeoutError) as error:
+        raise StoreError("Redis is not answering. Check that it runs at REDIS_URL.") from error
+    except redis.RedisError as error:
+        raise StoreError(f"Redis refused a command: {error}") from error

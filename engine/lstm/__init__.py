@@ -1,0 +1,1 @@
+"""The byte-level LSTM. Importing any module here imports torch."""

@@ -1,0 +1,55 @@
+"""The only file that touches TorchScript and int8 quantisation, which torch has deprecated."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import cast
+
+import torch
+from torch import Tensor, nn
+from torch.ao.nn.quantized import dynamic
+
+from engine.lstm.network import Network
+from engine.lstm.ngrams import Ngrams
+from engine.lstm.sampler import Sampler
+
+
+def script(network: Network, ngrams: Ngrams) -> bytes:
+    """A TorchScript archive of the int8 sampler, which bare `torch.jit.load` can run."""
+    with _prepared():
+        scripted = torch.jit.script(Sampler(network, ngrams, _int8_linear).eval())
+        archive = io.BytesIO()
+        torch.jit.save(torch.jit.freeze(scripted, optimize_numerics=False), archive)
+    return archive.getvalue()
+
+
+def load(archive: bytes) -> Sampler:
+    with _prepared():
+        return cast(Sampler, torch.jit.load(io.BytesIO(archive)))  # type: ignore[no-untyped-call]
+
+
+@contextmanager
+def running() -> Iterator[None]:
+    """How to call a sampler. The optimiser would stall early requests, and gains nothing here."""
+    with torch.inference_mode(), torch.jit.optimized_execution(False):  # type: ignore[attr-defined]
+        yield
+
+
+@contextmanager
+def _prepared() -> Iterator[None]:
+    if torch.backends.quantized.engine == "none":  # as some Arm builds start
+        torch.backends.quantized.engine = "qnnpack"
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "(?s).*(deprecated|reduce_range)")
+        # Torch warns once. Have that happen here: from inside an archive it would pass the filter.
+        _int8_linear(torch.ones(1, 1), torch.ones(1))(torch.ones(1, 1))
+        yield
+
+
+def _int8_linear(weight: Tensor, bias: Tensor) -> nn.Module:
+    scales = weight.abs().amax(1).clamp(min=1e-8) / 127
+    zeros = torch.zeros(len(weight), dtype=torch.long)
+    layer = dynamic.Linear(weight.shape[1], weight.shape[0])  # type: ignore[no-untyped-call]
+    layer.set_weight_bias(torch.quantize_per_channel(weight, scales, zeros, 0, torch.qint8), bias)
+    return layer

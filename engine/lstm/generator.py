@@ -1,0 +1,51 @@
+"""Drawing candidates from an LSTM part, many requests at once."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from engine.judging import Candidate, Job
+from engine.lstm import archive, warm_ups, weights
+from engine.models import ARCHIVE, Part
+from engine.requests import Generator
+from engine.stores import Store
+from engine.stream import BOUNDARY
+
+_MAX_CHARACTER_BYTES = 4
+
+
+class LstmDraws:
+    def __init__(self, store: Store, part: Part) -> None:
+        stored = store.get_blob(part.version.key(ARCHIVE))
+        self._warm_ups = warm_ups.load(store, part.version)
+        self.size = 2 * len(stored)
+        try:
+            self._sampler = archive.load(stored)
+        except RuntimeError:  # another release of torch may not read it
+            self._sampler = archive.load(archive.script(*weights.load(store, part.version)))
+
+    def __call__(self, jobs: Sequence[Job]) -> list[Candidate]:
+        prompts = [
+            list(job.random.choice(self._warm_ups) + job.request.seed.encode()) for job in jobs
+        ]
+        lengths = [job.request.length + 2 for job in jobs]  # past the end, to see how it ends
+        steps = max(map(len, prompts)) + _MAX_CHARACTER_BYTES * (max(lengths) + 1)
+        sources = [np.random.default_rng(job.random.getrandbits(64)) for job in jobs]
+        noise = np.stack([source.random(steps, np.float32) for source in sources], 1)
+        torch.set_num_threads(1)  # a step is too short to share out
+        with archive.running():
+            written, _ = self._sampler(
+                prompts,
+                lengths,
+                [job.request.heat for job in jobs],
+                [not job.fills for job in jobs],
+                torch.from_numpy(noise),
+                jobs[0].request.generator is Generator.BLEND,
+            )
+        return [_candidate(job, bytes(drawn)) for job, drawn in zip(jobs, written, strict=True)]
+
+
+def _candidate(job: Job, drawn: bytes) -> Candidate:
+    messages = drawn.removesuffix(BOUNDARY).split(BOUNDARY)
+    return Candidate(job.request.seed, [m.decode() for m in messages], drawn.endswith(BOUNDARY))

@@ -1,0 +1,1 @@
+"""Sampling a Markov chain from its stored tables."""

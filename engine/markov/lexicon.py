@@ -1,0 +1,69 @@
+"""A chain's words by folded spelling, and a few ways to arrive at each of them."""
+
+from collections.abc import Sequence
+from random import Random
+
+from engine.folding import fold_word
+from engine.models import MarkovPart
+from engine.rows import Row
+from engine.stores import Store
+from engine.tokens import START, Unit, gap_between
+
+SPELLINGS, LEAD_INS = "spellings", "lead-ins"
+_WELL_KNOWN = 5  # occurrences
+_TOO_COMMON = 0.004  # the share of a corpus above which a word says nothing of the subject
+
+
+class Lexicon:
+    """Its entries are word tokens, whatever the chain's unit."""
+
+    def __init__(self, store: Store, part: MarkovPart) -> None:
+        self._store, self._part = store, part
+
+    def spellings(self, words: Sequence[str]) -> list[list[tuple[str, int]]]:
+        """For each word, the corpus's tokens that fold to the same, with their counts."""
+        key, folded = self._part.version.key(SPELLINGS), list(map(fold_word, words))
+        return [Row(row).items() if row else [] for row in self._store.get_many(key, folded)]
+
+    def most_telling(self, message: str) -> str:
+        """The rarest of a message's words that the corpus knows well, or else knows at all."""
+        known = [
+            (sum(count for _, count in spellings), fold_word(spellings[0][0]))
+            for spellings in self.spellings(Unit.WORD.tokenise(message))
+            if spellings and any(map(str.isalpha, spellings[0][0]))
+        ]
+        limit = max(_WELL_KNOWN, _TOO_COMMON * self._part.words)
+        ranked = [(not _WELL_KNOWN <= n <= limit, n, -len(word), word) for n, word in known]
+        return min(ranked)[-1] if ranked else ""
+
+    def lead_up_to(self, phrase: str, room: int, random: Random) -> tuple[str, str] | None:
+        """The opening of a sentence, within `room` characters, that ends in the phrase.
+
+        Returns it with the phrase as it stands there, or none if the first word is unknown.
+        """
+        first, *rest = Unit.WORD.tokenise(phrase)
+        spellings = self.spellings([first])[0]
+        if not spellings:
+            return None
+        tokens, counts = zip(*([s for s in spellings if first in s[0]] or spellings), strict=True)
+        token = random.choices(tokens, counts)[0]
+        if rest:  # punctuation after the first word would break the phrase
+            token = min(tokens, key=len)
+        topic = phrase if rest else Unit.WORD.spell([token]).strip()
+        lead = random.choice(self._lead_ins(token))
+        # A word's first lead-in is its nearest to a start, so going back through those gets there.
+        while lead[0] != START and len(Unit.WORD.spell(lead)) < room // 2:
+            lead = self._lead_ins(lead[0])[0] + lead
+        words = [word for word in lead if word != START]
+        while words and len(Unit.WORD.spell(words)) + len(topic) >= room:
+            del words[0]
+        before = Unit.WORD.spell(words).lstrip()
+        if rest:
+            return before + gap_between(before, topic) + topic, topic
+        return Unit.WORD.spell([*words, token]).lstrip(), topic
+
+    def _lead_ins(self, token: str) -> list[list[str]]:
+        stored = self._store.get(self._part.version.key(LEAD_INS), token)
+        if stored is None:
+            raise LookupError("a word has no lead-in")
+        return [lead.split(" ") for lead in stored.decode().split("\t")]

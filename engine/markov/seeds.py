@@ -1,0 +1,70 @@
+"""From a seed as someone typed it to a context that the chain knows."""
+
+from collections.abc import Sequence
+
+from engine.folding import fold_text
+from engine.markov.chain import Chain, State
+from engine.markov.lexicon import Lexicon
+from engine.tokens import START, Context, Unit
+
+_SPELLINGS_TRIED = 4
+_ENDS_TRIED = {Unit.WORD: 8, Unit.CHAR: 1}  # passing over a character would land inside a word
+
+
+def tokens_of(chain: Chain, typed: str) -> list[str]:
+    return chain.unit.tokenise(typed.strip() if chain.unit is Unit.WORD else typed)
+
+
+def known_suffix(chain: Chain, tokens: Sequence[str], order: int) -> Context:
+    """The longest end of `tokens` that has a row, respelled where needed; empty if none has."""
+    typed = tuple(tokens[-order:])
+    if not typed or chain.stored(typed):
+        return typed
+    *earlier, last = _spellings(chain, typed)
+    # Another spelling of a known last word would change the sense of what follows: `said` `said.`
+    exact = chain.stored(typed[-1:]) is not None
+    kept = [word for word in last if not exact or _tail(word) == _tail(typed[-1])]
+    found: list[Context] = [(word,) for word in kept if chain.stored((word,))]
+    for spellings in reversed(earlier):
+        longer = [(word, *context) for context in found for word in spellings]
+        rows = chain.stored_many(longer) if longer else []
+        if not any(rows):
+            break
+        found = [c for c, row in zip(longer, rows, strict=True) if row][:_SPELLINGS_TRIED]
+    return found[0] if found else ()
+
+
+def opening(chain: Chain, seed: str, order: int, *, may_end: bool) -> State | None:
+    """The state from which to continue a seed, or none if the chain knows nothing of it.
+
+    Unknown words at its end are passed over. Unless `may_end`, a context after which the corpus
+    always stops gives way to a shorter one, and at last to the start of a new message.
+    """
+    tokens = tokens_of(chain, seed)
+    for end in range(len(tokens), max(0, len(tokens) - _ENDS_TRIED[chain.unit]), -1):
+        if context := known_suffix(chain, tokens[:end], order):
+            states = (chain.state(context[cut:], order) for cut in range(len(context)))
+            usable = (state for state in states if may_end or state.can_continue)
+            return next(usable, None) or chain.state((START,), order)
+    return None
+
+
+def _spellings(chain: Chain, typed: Context) -> list[list[str]]:
+    """For each token: itself, then others that it may stand for, best first."""
+    if chain.unit is Unit.CHAR:
+        others = [[fold_text(c), c.swapcase(), c.replace("'", "’")] for c in typed]
+    else:
+        known = Lexicon(chain.store, chain.part).spellings(typed)
+        others = [
+            [word for word, _ in sorted(row, key=lambda item: _tail(item[0]) != _tail(token))]
+            for token, row in zip(typed, known, strict=True)
+        ]
+    return [
+        list(dict.fromkeys([token, *row[:_SPELLINGS_TRIED]]))
+        for token, row in zip(typed, others, strict=True)
+    ]
+
+
+def _tail(token: str) -> str:
+    """The punctuation that a token ends in, if any."""
+    return "" if token[-1].isalnum() else token[-1]

@@ -1,0 +1,87 @@
+"""What a server's votes taught: bounded factors laid over a chain's immutable counts.
+
+Voters are dealt into a few panels, and each transition keeps a tally for each panel. A panel's say
+is capped, so one person can never do more than one panel's share, and no one's id is needed.
+Tallies are keyed by the tokens' text, so they outlive a retraining.
+"""
+
+import json
+import secrets
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from engine.stores.base import REVISION, Store
+from engine.tokens import END, START, Context, Unit
+
+SPAN = {Unit.WORD: 1, Unit.CHAR: 3}
+"""How many tokens before a step count as its transition; few, so that a vote carries over."""
+PANELS = 16
+STEP = 1.5  # the factor of one panel
+MAX_FACTOR = 30.0
+MAX_TRANSITIONS = 20_000  # for one server and model
+_DISLIKE = 0.25  # a dislike says less than a like: most of a poor sentence is innocent
+
+
+class Leaning(NamedTuple):
+    factors: Mapping[str, float]
+    ceiling: float  # no token's factor is higher, the unlisted ones' included
+
+
+Leanings = Mapping[Context, Leaning]
+
+
+def server_prefix(server: int) -> str:
+    """Everything kept for a server lies under this, so one deletion removes it all."""
+    return f"prattle:server:{server}:"
+
+
+def transitions(unit: Unit, text: str, given: int) -> set[str]:
+    """The steps of a reply that the chain took itself, after `given` characters that it did not."""
+    tokens = [START, *unit.tokenise(text), END]
+    if given:
+        tokens = tokens[1 + len(unit.tokenise(text[:given])) :]
+    width = SPAN[unit] + 1
+    return {" ".join(tokens[at : at + width]) for at in range(len(tokens) - width + 1)}
+
+
+def factor(tallies: Iterable[int]) -> float:
+    say = sum(1 if tally > 0 else -_DISLIKE for tally in tallies if tally)
+    return min(MAX_FACTOR, max(1 / MAX_FACTOR, float(STEP**say)))
+
+
+class Tallies:
+    """One server's votes on one model."""
+
+    def __init__(self, store: Store, server: int, model: str) -> None:
+        self._store, self.key = store, f"{server_prefix(server)}votes:{model}:"
+
+    def revision(self) -> bytes | None:
+        return self._store.get(self.key, REVISION)
+
+    def add(self, steps: Iterable[str], panel: int, change: int) -> None:
+        """Count a vote, or a change of one. There must be one writer at a time."""
+        fields = sorted(steps)
+        full = self._store.size(self.key) >= MAX_TRANSITIONS
+        pairs = [REVISION.encode(), secrets.token_hex(8).encode()]
+        for field, stored in zip(fields, self._store.get_many(self.key, fields), strict=True):
+            if stored or not full:
+                tallies = json.loads(stored) if stored else [0] * PANELS
+                tallies[panel] += change
+                pairs += [field.encode(), json.dumps(tallies, separators=(",", ":")).encode()]
+        self._store.put(self.key, pairs)
+
+    def factors(self) -> dict[Context, float]:
+        """Each adjusted transition, as its tokens, with its factor."""
+        found = {}
+        for batch in self._store.scan(self.key):
+            for field, stored in zip(batch[::2], batch[1::2], strict=True):
+                if b" " in field and (value := factor(json.loads(stored))) != 1:
+                    found[tuple(field.decode().split(" "))] = value
+        return found
+
+    def leanings(self) -> Leanings:
+        grouped: dict[Context, dict[str, float]] = defaultdict(dict)
+        for tokens, value in self.factors().items():
+            grouped[tokens[:-1]][tokens[-1]] = value
+        return {key: Leaning(row, max(1.0, *row.values())) for key, row in grouped.items()}

@@ -1,0 +1,1 @@
+"""Requests to workers and replies back, over Redis Streams."""

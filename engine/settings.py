@@ -1,0 +1,57 @@
+"""Settings, from the environment or a `.env` file."""
+
+from pathlib import Path
+from typing import Annotated, Self
+
+from platformdirs import user_data_path
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from engine.errors import PrattleError, describe
+
+
+def split_commas(text: str) -> list[str]:
+    """The items of a comma-separated list."""
+    return [item.strip() for item in text.split(",") if item.strip()]
+
+
+_COMMAS = BeforeValidator(lambda value: split_commas(value) if isinstance(value, str) else value)
+
+
+class Settings(BaseSettings):
+    """Every setting; `docs/hosting.md` explains them."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="PRATTLE_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+    )
+
+    discord_token: SecretStr | None = Field(None, validation_alias="DISCORD_TOKEN")
+    redis_url: SecretStr | None = Field(None, validation_alias="REDIS_URL")
+    queue_url: SecretStr | None = None
+    home: Path = user_data_path("prattle", appauthor=False)
+    prefix: str = "!"
+    cooldown: float = Field(3, ge=0, allow_inf_nan=False)
+    cache_mb: int = Field(256, ge=1)
+    direct_messages: bool = False
+    servers: Annotated[tuple[int, ...], NoDecode, _COMMAS] = ()
+    blocked_words: Annotated[tuple[str, ...], NoDecode, _COMMAS] = ()
+    block_slurs: bool = True
+    health_file: Path | None = None
+
+    @classmethod
+    def load(cls) -> Self:
+        try:
+            return cls()
+        except ValidationError as error:
+            name, _, fault = describe(error).partition(":")
+            raise PrattleError(f"Mend the setting PRATTLE_{name.upper()}:{fault}") from None
+
+    @property
+    def queue(self) -> SecretStr | None:
+        """Where requests wait for workers; none when the bot runs the engine itself."""
+        return (self.queue_url or self.redis_url) if self.redis_url else None

@@ -1,0 +1,74 @@
+"""What Prattle needs of a store: named hashes of bytes."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+REVISION = "revision"
+_CHUNK = 1 << 20
+
+
+class Store(ABC):
+    """Safe to share between threads. Every failure is a `StoreError`.
+
+    Fields and values travel in bulk as flat `[field, value, field, value, ...]` lists, which is
+    what both backends take without a Python step for each pair.
+    """
+
+    location: str
+    """Where the data is, fit to print: no password."""
+
+    @abstractmethod
+    def get(self, key: str, field: str) -> bytes | None: ...
+
+    @abstractmethod
+    def get_many(self, key: str, fields: Sequence[str]) -> list[bytes | None]: ...
+
+    @abstractmethod
+    def read(self, key: str) -> dict[str, bytes]:
+        """The whole of a small hash, at one instant."""
+
+    @abstractmethod
+    def scan(self, key: str) -> Iterator[list[bytes]]:
+        """The whole of a large hash, in batches. A field may come twice."""
+
+    @abstractmethod
+    def put(self, key: str, pairs: Sequence[bytes]) -> None: ...
+
+    @abstractmethod
+    def swap(self, key: str, revision: bytes, pairs: Sequence[bytes]) -> bool:
+        """Replace a small hash at once, if its `REVISION` field (empty when absent) is as given."""
+
+    @abstractmethod
+    def size(self, key: str) -> int: ...
+
+    @abstractmethod
+    def keys(self, prefix: str) -> list[str]: ...
+
+    @abstractmethod
+    def drop(self, prefix: str) -> None:
+        """Delete every hash whose key begins with `prefix`."""
+
+    @abstractmethod
+    def expire(self, key: str, at: float) -> None:
+        """Delete a hash at a Unix time, or at the first `tidy` after it."""
+
+    @abstractmethod
+    def tidy(self) -> None:
+        """Delete what has expired, where the backend does not do so by itself."""
+
+    @abstractmethod
+    def has_room(self, fields: int, payload: int) -> bool:
+        """Whether so many fields, holding so many bytes in all, may fit."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def put_blob(self, key: str, blob: bytes) -> None:
+        """Store large bytes in numbered chunks, so that no single command is slow."""
+        for number, start in enumerate(range(0, len(blob), _CHUNK)):
+            self.put(key, [b"%d" % number, blob[start : start + _CHUNK]])
+
+    def get_blob(self, key: str) -> bytes:
+        numbers = count()
+        return b"".join(iter(lambda: self.get(key, str(next(numbers))) or b"", b""))

@@ -1,0 +1,77 @@
+"""The store on Redis: each hash is a Redis hash of the same name."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+from engine.connections import connect, plain_errors, without_secrets
+from engine.stores.base import REVISION, Store
+
+# Deleting first makes a full Redis run the rest, so that a model can be removed to make room.
+_SWAP = f"""
+if (redis.call('HGET', KEYS[1], '{REVISION}') or '') ~= ARGV[1] then return 0 end
+redis.call('DEL', KEYS[1])
+for i = 2, #ARGV, 2 do redis.call('HSET', KEYS[1], ARGV[i], ARGV[i + 1]) end
+return 1
+"""
+_BYTES_PER_FIELD = 32  # the least that Redis adds to a field of a large hash
+
+
+class RedisStore(Store):
+    def __init__(self, url: str) -> None:
+        self._redis = connect(url)
+        self.location = without_secrets(url)
+
+    def command(self, *words: str | bytes | int) -> Any:
+        with plain_errors():
+            return self._redis.execute_command(*words)
+
+    def get(self, key: str, field: str) -> bytes | None:
+        value: bytes | None = self.command("HGET", key, field)
+        return value
+
+    def get_many(self, key: str, fields: Sequence[str]) -> list[bytes | None]:
+        return list(self.command("HMGET", key, *fields)) if fields else []
+
+    def read(self, key: str) -> dict[str, bytes]:
+        return {field.decode(): value for field, value in self.command("HGETALL", key).items()}
+
+    def scan(self, key: str) -> Iterator[list[bytes]]:
+        cursor = None
+        while cursor != 0:
+            cursor, batch = self.command("HSCAN", key, cursor or 0, "COUNT", 2000)
+            if batch:
+                yield list(chain.from_iterable(batch.items()))
+
+    def put(self, key: str, pairs: Sequence[bytes]) -> None:
+        self.command("HSET", key, *pairs)
+
+    def swap(self, key: str, revision: bytes, pairs: Sequence[bytes]) -> bool:
+        return bool(self.command("EVAL", _SWAP, 1, key, revision, *pairs))
+
+    def size(self, key: str) -> int:
+        return int(self.command("HLEN", key))
+
+    def keys(self, prefix: str) -> list[str]:
+        pattern = re.sub(r"[\\*?\[\]]", r"\\\g<0>", prefix) + "*"
+        with plain_errors():
+            return sorted({key.decode() for key in self._redis.scan_iter(pattern, count=2000)})
+
+    def drop(self, prefix: str) -> None:
+        if keys := self.keys(prefix):
+            self.command("UNLINK", *keys)
+
+    def expire(self, key: str, at: float) -> None:
+        self.command("PEXPIREAT", key, int(at * 1000))
+
+    def tidy(self) -> None:
+        """Redis expires keys by itself."""
+
+    def has_room(self, fields: int, payload: int) -> bool:
+        memory = self.command("INFO", "memory")
+        needed = memory["used_memory"] + fields * _BYTES_PER_FIELD + payload
+        return not 0 < memory.get("maxmemory", 0) < needed
+
+    def close(self) -> None:
+        self._redis.close()

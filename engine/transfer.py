@@ -1,0 +1,70 @@
+"""Moving a model in one file, which is an embedded store that holds that model alone."""
+
+import tempfile
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from engine.catalog import Catalog, damaged
+from engine.errors import PrattleError, StoreError
+from engine.models import ARCHIVE, KINDS, Kind, LstmPart, MarkovPart, Model, Part
+from engine.publishing import draft, publish
+from engine.stores import Store
+from engine.stores.sqlite import SqliteStore
+
+
+def export_model(catalog: Catalog, name: str, file: Path, *, replace: bool) -> Model:
+    model = catalog.refresh().get(name)
+    if file.exists() and not replace:
+        raise PrattleError(f"{file} exists. Choose another name, or add --replace.")
+    with tempfile.TemporaryDirectory(dir=file.parent) as folder:
+        with closing(SqliteStore(partial := Path(folder, file.name))) as target:
+            _copy(catalog.store, model, Catalog(target), model.name, runnable=False)
+        if catalog.refresh().find(model.name) != model:
+            raise PrattleError(f"{model.name} changed while it was exported. Try again.")
+        partial.replace(file)
+    return model
+
+
+def import_model(catalog: Catalog, file: Path, name: str | None, *, replace: bool) -> Model:
+    """Takes data only: the TorchScript archive is made afresh from the weights."""
+    file.stat()  # a missing file gets the system's own message
+    try:
+        source = Catalog(SqliteStore(file, read_only=True)).refresh()
+        (stored_name,) = source.names()
+    except (StoreError, ValueError):
+        raise PrattleError(f"{file} is damaged, or was not made by prattle export.") from None
+    with closing(source.store):
+        model = source.get(stored_name)
+        name = name or model.name
+        if name in catalog.refresh().names() and not replace:
+            raise PrattleError(f"There is already a model {name}. Add --replace, or give --name.")
+        return _copy(source.store, model, catalog, name, runnable=True)
+
+
+def _copy(source: Store, model: Model, target: Catalog, name: str, *, runnable: bool) -> Model:
+    parts: dict[Kind, Part | None] = dict.fromkeys(KINDS)
+    with ExitStack() as drafts:
+        for kind, part in model.parts.items():
+            version = drafts.enter_context(draft(target, name))
+            for key in source.keys(part.version.prefix):
+                if (table := key.removeprefix(part.version.prefix)) != ARCHIVE:
+                    for pairs in source.scan(key):
+                        target.store.put(version.key(table), pairs)
+            parts[kind] = copied = part.model_copy(update={"version": version})
+            try:
+                _complete(target.store, copied, runnable=runnable)
+            except (LookupError, ValueError, RuntimeError):
+                raise damaged(model.name) from None
+        return publish(target, name, parts)
+
+
+def _complete(store: Store, part: Part, *, runnable: bool) -> None:
+    """Check that a copy is whole, and make what is not carried."""
+    if isinstance(part, MarkovPart):
+        sizes = [store.size(part.version.order_key(k + 1)) for k in range(part.order)]
+        if tuple(sizes) != part.contexts:
+            raise ValueError("rows are missing")
+    elif isinstance(part, LstmPart) and runnable:
+        from engine.lstm.weights import rebuild_archive
+
+        rebuild_archive(store, part.version)
