@@ -1,0 +1,145 @@
+"""`prattle train`, `sync` and `evaluate`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from engine.errors import PrattleError
+from engine.models import Kind, Layout, check_name, name_from
+from engine.requests import Generator
+from engine.terminal import Json, Name, Replace, open_catalog, result, stop_signals, tell
+from engine.tokens import Unit
+from training.readers.reading import ReadOptions, Split
+
+app = typer.Typer()
+Raw = Annotated[bool, Option("--raw", help="One continuous text: no cleaning, no splitting.")]
+Field = Annotated[str | None, Option(help="The column or field that holds the text.")]
+
+
+@app.command()
+def train(
+    sources: Annotated[list[str], Argument(help="Files, folders, URLs, or - for standard input.")],
+    name: Annotated[str | None, Option(help="Default: the first source's.")] = None,
+    only: Annotated[Kind | None, Option(help="Train one part, and keep the other.")] = None,
+    unit: Annotated[Unit, Option(help="What one step of the chain is.")] = Unit.WORD,
+    order: Annotated[
+        int | None, Option(help="The highest stored. Default: 3, or 5 for char.")
+    ] = None,
+    minutes: Annotated[
+        float | None, Option(help="For the LSTM. Default: 1 for each 500 KB, up to 5.")
+    ] = None,
+    raw: Raw = False,
+    from_scratch: Annotated[
+        bool, Option("--from-scratch", help="Do not start from the base model.")
+    ] = False,
+    resume: Annotated[bool, Option("--resume", help="Go on from the stored LSTM.")] = False,
+    replace: Replace = False,
+    field: Field = None,
+    where: Annotated[
+        list[str] | None, Option(metavar="FIELD=VALUE", help="Keep only such entries.")
+    ] = None,
+    split: Annotated[Split | None, Option(help="Default: judged from the text.")] = None,
+    encoding: Annotated[str | None, Option(help="Default: detected.")] = None,
+    plot: Annotated[Path | None, Option(help="Draw the LSTM's loss curve to this file.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Make a model from text."""
+    given = dict(locals(), where=where or ())
+    from training import pipeline
+    from training.loading import load
+    from training.sources import stem
+    from training.summary import summarise
+
+    options = pipeline.Options(**{key: given[key] for key in pipeline.Options.model_fields})
+    name = check_name(name) if name else name_from(stem(sources[0]))
+    if (resume or plot) and (only == "markov" or (resume and from_scratch)):
+        raise PrattleError(
+            "--resume and --plot are for the LSTM, and --resume excludes --from-scratch."
+        )
+    if plot:
+        from engine.plots import check_target
+
+        check_target(plot)
+    with open_catalog() as catalog:
+        corpus, old = load(sources, options, tell), catalog.refresh().find(name)
+        if resume and old and old.markov and old.markov.origin.text == corpus.origin.text:
+            options = options.model_copy(update={"only": "lstm"})
+        if not replace:
+            pipeline.check_replaceable(old, corpus, options)
+        trained = []
+        if "markov" in options.kinds:
+            pipeline.train_markov(catalog, name, corpus, options)
+            trained.append(Generator.MARKOV)
+        if "lstm" in options.kinds:
+            try:
+                with stop_signals() as interrupted:
+                    pipeline.train_lstm(
+                        catalog, name, corpus, options, interrupted, resume=resume, plot=plot
+                    )
+                trained.append(Generator.LSTM)
+                if interrupted.is_set():
+                    tell("Stopped early, with the best weights so far. --resume goes on from them.")
+            except pipeline.TooLittleTextError as error:
+                if not trained:
+                    raise
+                tell(str(error))
+        del corpus
+        summarise(catalog.store, catalog.get(name), trained, as_json=as_json)
+
+
+@app.command()
+def sync(
+    folder: Annotated[Path, Argument(exists=True, file_okay=False)], as_json: Json = False
+) -> None:
+    """Train what is new or changed in a folder: a model for each entry."""
+    from training import syncing
+
+    failed = False
+    with open_catalog() as catalog:
+        for step in syncing.sync(catalog, folder):
+            result(as_json, asdict(step), f"{step.name}, {step.part}: {step.outcome}")
+            failed |= step.failed
+    if failed:
+        raise typer.Exit(1)
+
+
+@app.command()
+def evaluate(
+    name: Name,
+    file: Annotated[str, Argument(help="Text that the model was not trained on.")],
+    raw: Raw = False,
+    field: Field = None,
+    dictionary: Annotated[
+        str | None, Option(help="A further text whose words count as real.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Score each generator on held-out text."""
+    from training.evaluation import report
+    from training.loading import load
+
+    with open_catalog() as catalog:
+        model, store = catalog.get(name), catalog.store
+        raw = raw or all(part.layout is Layout.RAW for part in model.parts.values())
+        corpus = load([file], ReadOptions(raw=raw, field=field), tell)
+        extra = [load([dictionary], ReadOptions(raw=True), tell)] if dictionary else []
+        bits, known = (
+            report.bits_per_byte(store, model, corpus),
+            report.dictionary(store, model, [corpus, *extra]),
+        )
+        samples = {key: report.quality(store, model, Generator(key), known) for key in bits}
+    lines = ["          bits a byte  real words  copied  closed"]
+    for key, shares in samples.items():
+        closed = "-" if shares.closed is None else f"{shares.closed:.0%}"
+        lines.append(
+            f"{key:<10}{bits[key]:11.3f}{shares.real_words:12.1%}{shares.copied:8.1%}{closed:>8}"
+        )
+    data = {
+        "model": model.name,
+        "bits_per_byte": bits,
+        "samples": {k: asdict(v) for k, v in samples.items()},
+    }
+    result(as_json, data, "\n".join(lines))

@@ -1,0 +1,55 @@
+"""The built-in corpus: the prose of Python's reference manual, which comes with Python."""
+
+import re
+from collections.abc import Iterator
+
+from engine.catalog import Catalog
+from engine.models import Layout, Origin
+from engine.requests import Generator
+from engine.stream import BOUNDARY
+from engine.terminal import open_catalog, stop_signals
+from training.corpus import Corpus, digest
+from training.pipeline import Options, train_lstm, train_markov
+from training.readers.text import sentences
+from training.summary import summarise
+
+NAME = "demo"
+OPTIONS = Options(minutes=0.4)
+_NOT_PROSE = re.compile(r"::=|>>>|[=*+-]{3}|[|{}\[\]=#]")
+_EMPHASIS = re.compile(r"\*+(\w[\w -]*)\*+")
+
+
+def corpus() -> Corpus:
+    data = b"".join(sentence.encode() + BOUNDARY for sentence in dict.fromkeys(_sentences()))
+    origin = Origin(
+        names=("Python's reference manual",), places=NAME, text=digest(data), built_in=True
+    )
+    return Corpus(data, Layout.SENTENCES, origin)
+
+
+def _sentences() -> Iterator[str]:
+    from pydoc_data.topics import topics
+
+    blocks = (" ".join(block.split()) for topic in topics.values() for block in topic.split("\n\n"))
+    for sentence in sentences(_EMPHASIS.sub(r"\1", block) for block in blocks):
+        if re.fullmatch(r"[A-Z].* .* .* .*\.", sentence) and not _NOT_PROSE.search(sentence):
+            yield sentence
+
+
+def ensure_demo(catalog: Catalog) -> None:
+    """Train whichever part is missing. An operator's own model of that name is left alone."""
+    old = catalog.refresh().find(NAME)
+    if old and not old.demo:
+        return
+    if not (old and old.markov):
+        train_markov(catalog, NAME, corpus(), OPTIONS)
+    if not (old and old.lstm):
+        with stop_signals() as interrupted:
+            train_lstm(catalog, NAME, corpus(), OPTIONS, interrupted)
+
+
+def show_demo(*, as_json: bool) -> None:
+    with open_catalog() as catalog:
+        ensure_demo(catalog)
+        model = catalog.get(NAME)
+        summarise(catalog.store, model, list(map(Generator, model.parts)), as_json=as_json)

@@ -1,0 +1,1 @@
+"""Fitting an LSTM part. Importing any module here imports torch."""

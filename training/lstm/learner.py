@@ -1,0 +1,100 @@
+"""One step of learning: a batch of text through the network, and the weights moved."""
+
+import warnings
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from engine.lstm.network import HISTORY, Network, histories
+from training.lstm.hardware import Hardware
+from training.lstm.recipe import Recipe
+
+_RESTART_EVERY = 4  # steps between moving one lane elsewhere, with its memory wiped
+
+
+class Learner:
+    """Reads the text in parallel lanes, each carrying its memory from one step to the next."""
+
+    def __init__(self, network: Network, text: Tensor, recipe: Recipe, hardware: Hardware) -> None:
+        device = hardware.device
+        self.network, self.recipe, self.steps = network.to(device), recipe, 0
+        self._text, self._dtype = text.to(device), hardware.dtype
+        self._places = (torch.arange(recipe.lanes) * len(text) // recipe.lanes).to(device)
+        self._window = torch.arange(recipe.span + HISTORY, device=device)[:, None]
+        self._memory = torch.zeros(2, 1, recipe.lanes, network.lstm.hidden_size).to(
+            device, self._dtype
+        )
+        self._optimiser = torch.optim.AdamW(
+            network.parameters(), betas=(0.9, 0.99), weight_decay=recipe.decay, fused=True
+        )
+        self._squares = torch.zeros(len(network.table), device=device)  # Adagrad's, one a row
+        # Random numbers are slow, so weight-drop masks are windows on one long one.
+        self._drops = self._kept(recipe.weight_drop, 8 * network.lstm.hidden_size**2)
+
+    def step(self, pace: float) -> float:
+        """Learn from the next stretch of each lane, at `pace` times the full rates."""
+        recipe, network = self.recipe, self.network
+        window = self._text[(self._places + self._window) % len(self._text)]  # [time, lanes]
+        slots = network.slots(histories(window[:-1])).flatten(0, 1)  # [bytes, n-grams]
+        present = self._kept(recipe.ngram_drop, *slots.shape).float()
+        present[:, 0] = 1  # the last byte itself is never hidden
+        inputs = functional.embedding_bag(
+            slots, network.table, mode="sum", per_sample_weights=present
+        )
+        logits = self._logits(inputs.requires_grad_().view(recipe.span, recipe.lanes, -1))
+        loss = functional.cross_entropy(logits.flatten(0, 1), window[HISTORY:].flatten().long())
+        loss.backward()  # type: ignore[no-untyped-call]
+
+        nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        self._optimiser.param_groups[0]["lr"] = recipe.rate * pace
+        self._optimiser.step()
+        self._optimiser.zero_grad()
+        assert inputs.grad is not None
+        self._move_table(slots, present, inputs.grad, recipe.table_rate * pace)
+
+        self.steps += 1
+        self._places += recipe.span
+        if self.steps % _RESTART_EVERY == 0:  # replies, too, begin with no memory
+            lane = self.steps // _RESTART_EVERY % recipe.lanes
+            self._places[lane] = int(torch.randint(len(self._text), ()))
+            self._memory[:, :, lane] = 0
+        return float(loss.detach())
+
+    def _logits(self, inputs: Tensor) -> Tensor:
+        """`Network.forward` from the inputs on, with dropout and in the training precision."""
+        recipe, network = self.recipe, self.network
+        inputs = inputs.to(self._dtype)
+        if recipe.input_drop:
+            inputs = inputs * self._kept(recipe.input_drop, *inputs.shape)
+        weights = [weight.to(self._dtype) for weight in network.lstm.parameters()]
+        if recipe.weight_drop:
+            size = weights[1].numel()
+            weights[1] = weights[1] * self._drops.narrow(
+                0, int(torch.randint(size, ())), size
+            ).view_as(weights[1])
+        with warnings.catch_warnings(action="ignore"):  # cuDNN would rather have them in one block
+            outputs, *memory = torch.lstm(
+                inputs, tuple(self._memory), weights, True, 1, 0, True, False, False
+            )
+        self._memory = torch.stack(memory).detach()
+        if recipe.output_drop:
+            outputs = outputs * self._kept(recipe.output_drop, 1, *outputs.shape[1:])
+        weight, bias = (tensor.to(self._dtype) for tensor in network.head.parameters())
+        return functional.linear(torch.cat([inputs, outputs], -1), weight, bias).float()
+
+    def _move_table(self, slots: Tensor, present: Tensor, gradient: Tensor, rate: float) -> None:
+        """Row-wise Adagrad, which touches only the rows that were used."""
+        squares = gradient.square().mean(1, keepdim=True)
+        if self.steps == 0:
+            self._squares += self.recipe.table_inertia * squares.mean() + 1e-30
+        self._squares.index_add_(0, slots.flatten(), (squares * present.square()).flatten())
+        scales = -rate * present * self._squares[slots].rsqrt()
+        moves = gradient[:, None] * scales[:, :, None]
+        self.network.table.index_add_(0, slots.flatten(), moves.flatten(0, 1))
+
+    def _kept(self, share: float, *shape: int) -> Tensor:
+        """A dropout mask."""
+        return ((torch.rand(shape, device=self._text.device) >= share) / (1 - share)).to(
+            self._dtype
+        )

@@ -1,0 +1,1 @@
+"""Counting a corpus into the tables of a Markov part."""

@@ -1,0 +1,98 @@
+"""Making a Markov part: counting on this thread while another writes."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import numpy as np
+
+from engine import copies
+from engine.errors import PrattleError
+from engine.markov.inspection import COMMONEST
+from engine.markov.lexicon import LEAD_INS, SPELLINGS
+from engine.models import MarkovPart, Version
+from engine.stores import Store
+from engine.tokens import Unit
+from training import progress
+from training.corpus import Corpus
+from training.markov import counting, lexicon, rendering
+from training.markov.numbering import Numbered, number
+from training.markov.rendering import Pairs, Speller
+
+_WRITES_AHEAD = 24
+_COMMONEST_KEPT = 20
+
+
+def build(store: Store, version: Version, corpus: Corpus, unit: Unit, order: int) -> MarkovPart:
+    contexts: list[int] = []
+    pruned: list[int] = []
+
+    def tables(advance: progress.Advance) -> Iterator[tuple[str, Iterable[Pairs]]]:
+        speller = Speller(words.vocabulary)
+        yield version.key(SPELLINGS), lexicon.spelling_pairs(words, speller)
+        yield version.key(LEAD_INS), lexicon.lead_in_pairs(words, speller)
+        speller = speller if chain is words else Speller(chain.vocabulary)
+        counts = np.bincount(chain.ids[1:]).astype(np.int32)
+        yield version.order_key(0), rendering.vocabulary_pairs(counts, speller)
+        for table in counting.count(chain.ids, order):
+            advance((table.order + 1) / (order + 2), f"order {table.order}")
+            _check_room(store, table)
+            contexts.append(table.contexts)
+            pruned.extend([table.order] * table.pruned)
+            pairs = rendering.table_pairs(table, chain.ids, speller, unit)
+            yield version.order_key(table.order), pairs
+            if table.contexts:
+                yield version.key(COMMONEST), [_commonest(table, chain, speller)]
+
+    with progress.bar("Markov") as advance:
+        advance(0, "splitting")
+        words = number(corpus.data, Unit.WORD)
+        chain = words if unit is Unit.WORD else number(corpus.data, unit)
+        advance(1 / (order + 2), "indexing")
+        copies.save(store, version, words.vocabulary, words.ids)
+        _write(store, tables(advance))
+        advance(1, f"{sum(contexts):,} contexts")
+    return MarkovPart(
+        version=version,
+        origin=corpus.origin,
+        layout=corpus.layout,
+        unit=unit,
+        order=order,
+        tokens=len(chain.ids) - 1,
+        words=len(words.ids) - 1,
+        contexts=tuple(contexts),
+        pruned_from=min(pruned, default=None),
+    )
+
+
+def _write(store: Store, tables: Iterable[tuple[str, Iterable[Pairs]]]) -> None:
+    writes: deque[Future[None]] = deque()
+    with ThreadPoolExecutor(1) as writer:
+        for key, batches in tables:
+            for pairs in batches:
+                writes.append(writer.submit(store.put, key, pairs))
+                if len(writes) > _WRITES_AHEAD:
+                    writes.popleft().result()
+        for write in writes:
+            write.result()
+
+
+def _check_room(store: Store, table: counting.Table) -> None:
+    """Refuse a table that cannot fit even at its smallest, before it fills the store."""
+    least = table.contexts * table.order + 4 * len(table.at)
+    if not store.has_room(table.contexts, least):
+        raise PrattleError(
+            f"The store is too full for the {table.contexts:,} contexts of order {table.order}. "
+            "Make room (for Redis, raise maxmemory), or lower --order."
+        )
+
+
+def _commonest(table: counting.Table, chain: Numbered, speller: Speller) -> Pairs:
+    """Lines of a count and a context, kept because finding them later would scan the table."""
+    totals = np.add.reduceat(table.counts, table.starts[:-1])
+    floor = np.partition(totals, kept := max(0, len(totals) - _COMMONEST_KEPT))[kept]
+    top = np.flatnonzero(totals >= floor)
+    top = top[np.argsort(-totals[top], kind="stable")[:_COMMONEST_KEPT]]
+    names = speller.contexts(chain.ids, table.at[table.starts[top]], table.order).split(b"\n")
+    lines = (b"%d %s" % line for line in zip(totals[top].tolist(), names, strict=True))
+    return [b"%d" % table.order, b"\n".join(lines)]

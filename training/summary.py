@@ -1,0 +1,49 @@
+"""What training says at its end: where the model is, how it sounds, and what to type next."""
+
+import shlex
+from collections.abc import Sequence
+
+from engine.blocklist import standing_words
+from engine.markov.chain import Chain
+from engine.models import MarkovPart, Model
+from engine.requests import Generator, Request
+from engine.service import Engine
+from engine.settings import Settings
+from engine.stores import Store
+from engine.terminal import result
+from engine.tokens import END, START
+
+
+def summarise(
+    store: Store, model: Model, generators: Sequence[Generator], *, as_json: bool
+) -> None:
+    settings, name = Settings.load(), model.name
+    requests = [
+        Request(generator=g, model=name, blocked=standing_words(settings)) for g in generators
+    ]
+    replies = Engine(store).answer(requests)
+    samples = {
+        g.value: reply.text or reply.error for g, reply in zip(generators, replies, strict=True)
+    }
+    lines = [f"Stored {name} in {store.location}"]
+    for generator in generators:
+        lines += ["", str(model.parts[generator.kind]), f"  {samples[generator]}"]
+    lines += ["", "Next:", f'  prattle {generators[0]} "It was" --model {name}']
+    if settings.redis_url and model.markov and Generator.MARKOV in generators:
+        password = " --askpass" * ("@" in settings.redis_url.get_secret_value())
+        lines.append(
+            f"  redis-cli -u {store.location}{password} --raw {_hget(store, model.markov)}"
+        )
+    result(as_json, {"name": name, "store": store.location, "samples": samples}, "\n".join(lines))
+
+
+def _hget(store: Store, part: MarkovPart) -> str:
+    """A command that shows a row: the one after the likeliest opening."""
+    chain, context = Chain(store, part), [START]
+    while len(context) <= min(2, part.order):
+        row = chain.stored(tuple(context[-part.order :]))
+        if row is None or row.tokens[0] == END:  # none: another trainer has replaced the part
+            break
+        context.append(row.tokens[0])
+    field = part.unit.field(" ".join(context[1:]))
+    return shlex.join(["HGET", part.version.order_key(len(context) - 1), field])

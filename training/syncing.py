@@ -1,0 +1,113 @@
+"""Keeping a store in step with a folder: one model for each file or subfolder."""
+
+import hashlib
+import os
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from engine.catalog import Catalog
+from engine.errors import PrattleError, describe
+from engine.models import KINDS, Kind, name_from
+from engine.terminal import stop_signals, tell
+from training import sources
+from training.corpus import digest
+from training.demo import ensure_demo
+from training.loading import load
+from training.pipeline import Options, TooLittleTextError, train_lstm, train_markov
+
+OPTIONS_FILE = "prattle.toml"
+_IRRELEVANT: dict[Kind, set[str]] = {
+    "markov": {"only", "minutes", "from_scratch"},
+    "lstm": {"only", "unit", "order"},
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    name: str
+    part: Kind
+    outcome: str
+    failed: bool = False
+
+
+def sync(catalog: Catalog, folder: Path) -> Iterator[Outcome]:
+    """Every Markov part comes first, so that the bot can answer while the LSTMs train."""
+    entries = _entries(folder)
+    tables = _read_options(folder / OPTIONS_FILE)
+    for name in tables.keys() - entries.keys():
+        tell(f"{OPTIONS_FILE} has options for {name}, but nothing in the folder has that name.")
+    for kind in KINDS:
+        if kind == "lstm" and hasattr(os, "nice"):
+            os.nice(10)
+        for name, paths in list(entries.items()):
+            try:
+                options = Options.model_validate(tables.get(name, {}))
+                if kind in options.kinds:
+                    yield Outcome(name, kind, _update(catalog, name, paths, kind, options))
+            except TooLittleTextError as error:
+                yield Outcome(name, kind, str(error))
+            except (PrattleError, ValidationError, OSError) as error:
+                why = (
+                    f"In {OPTIONS_FILE}, {describe(error)}"
+                    if isinstance(error, ValidationError)
+                    else error
+                )
+                yield Outcome(name, kind, str(why), failed=True)
+                del entries[name]
+    if all(model.demo for model in catalog.refresh().models()):
+        ensure_demo(catalog)
+
+
+def _entries(folder: Path) -> dict[str, list[Path]]:
+    entries: dict[str, list[Path]] = {}
+    tops = {file.relative_to(folder).parts[0] for file in sources.files_in(folder)}
+    for top in sorted(tops - {OPTIONS_FILE}):
+        entries.setdefault(name_from(sources.stem(str(folder / top))), []).append(folder / top)
+    return entries
+
+
+def _read_options(file: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(file.read_text("utf-8-sig")) if file.exists() else {}
+    except ValueError as error:
+        raise PrattleError(f"{file} is not valid TOML: {error}.") from None
+
+
+def _update(catalog: Catalog, name: str, paths: list[Path], kind: Kind, options: Options) -> str:
+    if len(paths) > 1:
+        raise PrattleError(f"{paths[0].name} and {paths[1].name} would have one name. Rename one.")
+    stamp = _stamp(
+        paths[0], options.model_dump_json(exclude=_IRRELEVANT[kind], exclude_defaults=True)
+    )
+    old = catalog.refresh().find(name)
+    if old and (part := old.parts.get(kind)):
+        if part.origin.stamp == stamp:
+            return "up to date"
+        if not (part.origin.stamp or part.origin.built_in):
+            raise PrattleError(
+                f"{name} was not made by sync. Remove it, or rename {paths[0].name}."
+            )
+    corpus = load([str(paths[0])], options, tell)
+    corpus = replace(corpus, origin=corpus.origin.model_copy(update={"stamp": stamp}))
+    if kind == "markov":
+        train_markov(catalog, name, corpus, options)
+        return "trained"
+    with stop_signals() as interrupted:
+        train_lstm(catalog, name, corpus, options, interrupted)
+    if interrupted.is_set():
+        raise KeyboardInterrupt
+    return "trained"
+
+
+def _stamp(path: Path, options: str) -> str:
+    """By content, since copying a folder or a volume changes its files' times."""
+    parts = [options.encode()]
+    for file in sources.files_in(path):
+        with file.open("rb") as stream:
+            parts.append(hashlib.file_digest(stream, "sha256").digest())
+    return digest(b"".join(parts))
