@@ -1,0 +1,1 @@
+"""The commands, and the two places where people type them: Discord and a terminal."""

@@ -1,0 +1,57 @@
+"""What the buttons under a reply do."""
+
+import asyncio
+
+from bot.calls import Answer, Call
+from bot.commands.generating import MAX_SEED, respond
+from bot.services import Services
+from bot.tickets import Action, Ticket
+from bot.voting import Posted
+from engine.endings import SENTENCE_END
+from engine.errors import PrattleError
+from engine.requests import Generator
+
+_VOTES = {Action.LIKE: 1, Action.DISLIKE: -1}
+
+
+def offered(ticket: Ticket, *, in_server: bool) -> list[Action]:
+    """Votes teach a server's chain, so no other reply has them."""
+    votable = in_server and ticket.generator is Generator.MARKOV
+    return [action for action in Action if votable or action not in _VOTES]
+
+
+async def press(
+    action: Action, ticket: Ticket, reply: Posted, services: Services, call: Call
+) -> Answer:
+    server = call.caller.server
+    if action is Action.AGAIN:
+        opening = reply.text[: ticket.given]
+        again = (
+            ticket.request(about=opening[-ticket.topic :])
+            if ticket.topic
+            else ticket.request(opening)
+        )
+        return await respond(services, call, again)
+    if action is Action.CONTINUE:
+        return await respond(services, call, ticket.request(_tail(reply.text)))
+    if server is None or action not in _VOTES:
+        raise PrattleError("That button does nothing here.")
+    counted = await asyncio.to_thread(
+        services.ballots.cast,
+        server,
+        call.caller.user,
+        reply,
+        ticket.model,
+        ticket.given,
+        _VOTES[action],
+    )
+    return Answer("Vote counted." if counted else "That is already your vote.", private=True)
+
+
+def _tail(text: str) -> str:
+    """As much of the end as a seed may hold, from the start of a sentence or else of a word."""
+    if len(text) <= MAX_SEED:
+        return text
+    text = text[-MAX_SEED:]
+    end = SENTENCE_END.search(text)
+    return (end and text[end.end() :].lstrip()) or text.split(maxsplit=1)[-1]

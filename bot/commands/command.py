@@ -1,0 +1,20 @@
+"""A command is written once; the prefix, mention, slash and terminal forms all come from this."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from bot.calls import Answer, Call
+from bot.options import Option
+from bot.services import Services
+
+Handler = Callable[[Services, Call], Awaitable[Answer]]
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    summary: str
+    run: Handler
+    options: tuple[Option, ...] = ()
+    example: str = ""  # what follows the name
+    for_managers: bool = False

@@ -1,0 +1,113 @@
+"""The Discord client: events in, to the desk, answers out."""
+
+import asyncio
+import logging
+import re
+import sys
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot import markup
+from bot.calls import Answer
+from bot.commands import COMMANDS, buttons
+from bot.desk import Desk, log_failure
+from bot.gateway import callers, sending, slash
+from bot.tickets import Action, Ticket
+from bot.voting import Posted
+from engine.errors import StoreError
+
+log = logging.getLogger(__name__)
+
+
+class PrattleClient(discord.AutoShardedClient):
+    def __init__(self, desk: Desk, *, reads_content: bool) -> None:
+        direct = desk.services.settings.direct_messages
+        intents = discord.Intents(
+            guilds=True, guild_messages=True, dm_messages=direct, message_content=reads_content
+        )
+        super().__init__(intents=intents, max_messages=None)  # no message is kept, even in memory
+        self.desk = desk
+        self.accepting = True
+        self.in_hand: set[asyncio.Task[Any]] = set()
+        contexts = app_commands.AppCommandContext(guild=True, dm_channel=direct)
+        self.tree = _Tree(self, allowed_contexts=contexts)
+        for command in COMMANDS.values():
+            self.tree.add_command(slash.build(command, desk))
+
+    def admit(self) -> bool:
+        """Take on the current task as work that a shutdown waits for, unless one has begun."""
+        if self.accepting and (task := asyncio.current_task()):
+            self.in_hand.add(task)
+            task.add_done_callback(self.in_hand.discard)
+        return self.accepting
+
+    async def setup_hook(self) -> None:
+        with sending.logging_refusals():
+            await self.tree.sync()
+
+    async def on_ready(self) -> None:
+        log.info("Bot is ready, in %d servers.", len(self.guilds))
+        await self.check_servers()
+
+    async def on_guild_join(self, _guild: discord.Guild) -> None:
+        await self.check_servers()
+
+    async def on_guild_remove(self, _guild: discord.Guild) -> None:
+        await self.check_servers()
+
+    async def check_servers(self) -> None:
+        if self.user and self.is_ready():
+            with suppress(StoreError):  # it is tried again every hour
+                servers = [guild.id for guild in self.guilds]
+                await asyncio.to_thread(self.desk.services.servers.keep_only, self.user.id, servers)
+
+    async def on_message(self, message: discord.Message) -> None:
+        if message.author.bot or message.is_system() or self.user is None or not self.admit():
+            return
+        line, mentions = re.subn(rf"<@!?{self.user.id}>[,:]?", " ", message.content)
+        replied_to = getattr(message.reference and message.reference.resolved, "author", None)
+        addressed = bool(mentions or (line and (replied_to == self.user or message.guild is None)))
+        answer = await self.desk.hear(callers.of_message(message), line, addressed=addressed)
+        if answer and not answer.only_if_owed:
+            await sending.reply(message, answer)
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        pressed = Ticket.decode(str(interaction.data and interaction.data.get("custom_id")))
+        if not (pressed and (message := interaction.message) and self.admit()):
+            return
+        (action, ticket), caller = pressed, callers.of_interaction(interaction)
+        if action is Action.REMOVE and caller.user == ticket.asker:
+            with sending.logging_refusals():  # through the interaction, which needs no permission
+                await interaction.response.defer()
+                await interaction.delete_original_response()
+        elif action is Action.REMOVE:
+            await sending.respond(interaction, _not_yours(), private=True)
+        else:
+            posted = Posted(
+                message.id, message.created_at.timestamp(), markup.text_of(message.content)
+            )
+            quiet = action in (Action.LIKE, Action.DISLIKE)
+            work = self.desk.serve(
+                caller, partial(buttons.press, action, ticket, posted), quiet=quiet
+            )
+            await sending.respond(interaction, work, private=quiet)
+
+    async def on_error(self, _event: str, /, *_args: Any, **_kwargs: Any) -> None:
+        if error := sys.exception():
+            log_failure(error)
+
+
+class _Tree(app_commands.CommandTree[PrattleClient]):
+    async def interaction_check(self, _interaction: discord.Interaction, /) -> bool:
+        return self.client.admit()
+
+    async def on_error(self, _interaction: discord.Interaction, error: Exception, /) -> None:
+        log_failure(error.__cause__ or error)
+
+
+async def _not_yours() -> Answer:
+    return Answer("Only the person who asked for a reply can remove it.", private=True)

@@ -1,0 +1,104 @@
+"""Starting the bot, keeping house while it runs, and stopping it cleanly."""
+
+import asyncio
+import gc
+import logging
+import threading
+import time
+from contextlib import aclosing, suppress
+
+import aiohttp
+import discord
+
+from bot.desk import Desk
+from bot.gateway.client import PrattleClient
+from bot.services import Services
+from engine.clients import Client, LocalClient
+from engine.errors import PrattleError, StoreError
+from engine.health import Health
+from engine.queue.client import QueueClient
+from engine.queue.protocol import DEADLINE_SECONDS
+from engine.settings import Settings
+from engine.stores import open_store
+
+log = logging.getLogger(__name__)
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    read_message_history=True,  # to reply to a message
+    attach_files=True,
+)
+_TIDY_SECONDS = 3600
+
+
+async def run(settings: Settings, token: str, stop: threading.Event) -> None:
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # there is no voice here
+    logging.getLogger("discord").setLevel(logging.WARNING)
+    store = open_store(settings)
+    engine: Client = LocalClient(store, settings.cache_mb)
+    if settings.queue:
+        engine = QueueClient(settings.queue.get_secret_value())
+    try:
+        reads_content = await _check_application(token, settings.prefix)
+        services = Services(settings, store, engine)
+        client = PrattleClient(Desk(services, settings.cooldown), reads_content=reads_content)
+        gc.freeze()
+        async with aclosing(services), client:
+            connection = asyncio.create_task(client.start(token))
+            await _keep_house(client, connection, stop)
+            client.accepting = False
+            if client.in_hand:
+                await asyncio.wait(client.in_hand, timeout=DEADLINE_SECONDS + 2)
+            if connection.done():
+                connection.result()
+            connection.cancel()
+    except discord.LoginFailure:
+        raise PrattleError(
+            "Discord refused DISCORD_TOKEN. Copy a new one from the Bot page."
+        ) from None
+    except (aiohttp.ClientError, OSError, discord.DiscordException) as error:
+        raise PrattleError(
+            f"Cannot connect to Discord ({type(error).__name__}). Check the network."
+        ) from None
+
+
+async def _check_application(token: str, prefix: str) -> bool:
+    """Log the invite link. Says whether Message Content is on: asking for it in vain is fatal."""
+    async with discord.Client(intents=discord.Intents(guilds=True)) as probe:
+        await probe.login(token)
+    application = probe.application
+    assert application is not None
+    log.info(
+        "Invite the bot with %s", discord.utils.oauth_url(application.id, permissions=PERMISSIONS)
+    )
+    if application.bot_public:
+        log.warning("Anyone can invite this bot. Turn Public Bot off on its Bot page to stop that.")
+    if (
+        application.flags.gateway_message_content
+        or application.flags.gateway_message_content_limited
+    ):
+        return True
+    log.warning(
+        "Slash commands and mentions work, but %s commands do not. For those, turn on Message "
+        "Content Intent at https://discord.com/developers/applications/%d/bot and restart.",
+        prefix,
+        application.id,
+    )
+    return False
+
+
+async def _keep_house(
+    client: PrattleClient, connection: asyncio.Task[None], stop: threading.Event
+) -> None:
+    services = client.desk.services
+    health, next_tidy = Health(services.settings), 0.0
+    while not (stop.is_set() or connection.done()):
+        if client.is_ready() and not all(shard.is_closed() for shard in client.shards.values()):
+            health.report()
+        if time.monotonic() >= next_tidy:
+            next_tidy = time.monotonic() + _TIDY_SECONDS
+            await client.check_servers()
+            with suppress(StoreError):
+                await asyncio.to_thread(services.store.tidy)
+        await asyncio.wait([connection], timeout=0.2)

@@ -1,0 +1,58 @@
+"""The `prattle` command: mounts each package's subcommands, and shows every mistake plainly."""
+
+import io
+import sys
+
+import typer
+from pydantic import ValidationError
+
+import bot.cli
+import engine.cli
+import training.cli
+from engine.errors import PrattleError, describe
+from engine.terminal import Json, tell
+
+app = typer.Typer(
+    help="Continue text in the voice of a corpus, with a Markov chain or an LSTM.",
+    add_completion=False,
+    context_settings={"max_content_width": 110},
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for package in (training.cli, engine.cli, bot.cli):
+    app.add_typer(package.app)
+
+
+@app.command()
+def demo(as_json: Json = False) -> None:
+    """Try both models on a built-in corpus, then chat."""
+    from bot.chat import chat
+    from training.demo import NAME, show_demo
+
+    show_demo(as_json=as_json)
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        chat(as_json=as_json, model=NAME)
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        sys.exit(app(prog_name="prattle", standalone_mode=False))
+    except PrattleError as error:
+        tell(str(error))
+    except ValidationError as error:
+        tell(describe(error))
+    except typer.TyperException as error:
+        tell(getattr(error, "format_message", error.__str__)())
+    except OSError as error:
+        tell(f"{error.filename or 'Error'}: {error.strerror or error}.")
+    except MemoryError:
+        tell("There is not enough memory. Try a smaller corpus, or a lower --order.")
+    sys.exit(1)
+
+
+if __name__ == "__main__":
+    main()
