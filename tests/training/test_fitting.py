@@ -1,0 +1,149 @@
+"""LSTM training, and the measures that it is judged by."""
+
+import math
+import signal
+import subprocess
+import threading
+import time
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import pytest
+import torch
+
+from engine.catalog import Catalog
+from engine.errors import PrattleError
+from engine.lstm.network import HISTORY, histories
+from engine.models import Layout
+from tests.conftest import corpus_of, teach
+from tests.support.servers import PRATTLE, environment, wait_for
+from tests.support.texts import village
+from training.evaluation.report import bits_per_byte
+from training.lstm import data, hardware, ngrams, recipe, scoring
+from training.lstm.base import BASE, base_network
+from training.lstm.fitting import Fit
+from training.lstm.learner import Learner
+from training.pipeline import Options, train_lstm
+
+SMALL = recipe.Recipe(units=32, width=16, rows=1009, lanes=16, rate=0.01)
+
+
+def small_fit(stream, steps):
+    torch.manual_seed(0)
+    text, validation = data.split(stream)
+    return Fit(
+        Learner(data.fresh_network(SMALL, text), text, SMALL, hardware.choose()), validation, steps
+    )
+
+
+def test_validation_text_is_not_trained_on():
+    stream = Random(0).randbytes(100_000)
+    text, validation = (bytes(part.numpy()) for part in data.split(stream))
+    assert len(text) + len(validation) == len(stream)
+    assert not any(validation[at : at + 16] in text for at in range(0, len(validation), 16))
+
+
+def test_scoring_in_lanes_matches_reading_straight_through():
+    network, text = base_network(0), " ".join(village(20)).encode()
+    padded = scoring.as_tensor(bytes(HISTORY - 1) + b"\xff" + text)[:, None]
+    with torch.no_grad():
+        straight = (
+            network(histories(padded[:-1]))[0]
+            .softmax(2)
+            .gather(2, padded[HISTORY:, :, None].long())
+        )
+    in_lanes = scoring.lstm_chances(network, scoring.as_tensor(text))
+    assert len(in_lanes) == len(text)
+    assert scoring.nats(in_lanes) == pytest.approx(scoring.nats(straight), rel=0.03)
+
+
+def test_the_base_is_small_knows_english_and_grows_unchanged():
+    text = scoring.as_tensor(b"It was late in the evening when we came back to the house.")
+    losses = [scoring.nats(scoring.lstm_chances(base_network(rows), text)) for rows in (0, 100_000)]
+    assert BASE.stat().st_size <= 6_000_000
+    assert losses[0] == losses[1] < 1.3
+
+
+def test_training_stops_early_when_validation_loss_stops_falling():
+    fit = small_fit(bytes(Random(0).choices(b"abcd", k=1500)), 1000)
+    fit.check_seconds = 0
+    fit.run(time.monotonic() + 60, threading.Event(), lambda *_: None)
+    assert fit.learner.steps < 700
+    assert fit.loss == min(point.validation for point in fit.curve)
+
+
+def test_a_diverged_run_is_never_published(embedded, monkeypatch):
+    monkeypatch.setattr(recipe, "choose", lambda *_: replace(SMALL, table_rate=math.nan))
+    options = Options(minutes=0.05, from_scratch=True)
+    with pytest.raises(PrattleError, match="diverged"):
+        train_lstm(Catalog(embedded), "m", corpus_of(village()), options, threading.Event())
+    assert embedded.keys("prattle:model") == []
+
+
+def test_the_ngram_table_is_bounded(monkeypatch):
+    monkeypatch.setattr(ngrams, "MAX_CONTEXTS", 500)
+    monkeypatch.setattr(ngrams, "MAX_TEXT", 20_000)
+    table = ngrams.build(scoring.as_tensor(Random(0).randbytes(50_000)))
+    assert len(table.keys) == 500
+    assert torch.allclose(
+        table.predict(torch.tensor([[0], [65], [2**50]]))[0].sum(1), torch.tensor(1.0)
+    )
+
+
+def sticky(size, seed):
+    """Two letters, each repeating with chance 0.9: 0.469 bits a byte."""
+    random, letter, text = Random(seed), 0, []
+    for _ in range(size):
+        text.append("ab"[letter := letter ^ (random.random() < 0.1)])
+    return corpus_of(["".join(text)], Layout.RAW)
+
+
+def test_every_generator_measures_a_source_of_known_entropy(embedded, monkeypatch):
+    monkeypatch.setattr(recipe, "choose", lambda *_: replace(SMALL, epochs=2))
+    corpus = sticky(60_000, 0)
+    teach(embedded, [corpus.stream.decode()], layout=Layout.RAW, unit="char")
+    model = train_lstm(
+        Catalog(embedded), "m", corpus, Options(from_scratch=True), threading.Event()
+    )
+    scores = bits_per_byte(embedded, model, sticky(40_000, 1))
+    assert scores == pytest.approx(dict.fromkeys(("markov", "lstm", "blend"), 0.469), abs=0.025)
+
+
+def test_a_word_chain_pays_for_known_and_unknown_words(embedded):
+    def source(seed):  # eight words of four bytes: 0.75 bits a byte
+        return " ".join(Random(seed).choices([letter * 3 for letter in "abcdefgh"], k=20_000))
+
+    model = teach(embedded, [source(0)], layout=Layout.RAW)
+    noise = "".join(Random(0).choices("ijklmnop", k=4000))  # at least 3 bits a byte
+    known, unknown = (
+        bits_per_byte(embedded, model, corpus_of([text], Layout.RAW))["markov"]
+        for text in (source(1), noise)
+    )
+    assert known == pytest.approx(0.75, abs=0.01)
+    assert 3 < unknown < 12
+
+
+def test_ctrl_c_keeps_the_best_and_resume_goes_on(cli, embedded, tmp_path):
+    Path("v.txt").write_text("\n".join(village(20_000)))
+    env = environment(PRATTLE_HOME=tmp_path / "home")
+    with subprocess.Popen([*PRATTLE, "train", "v.txt", "--only", "lstm"], env=env) as trainer:
+        wait_for(lambda: any("warm-ups" in key for key in embedded.keys("")))
+        time.sleep(2.5)
+        trainer.send_signal(signal.SIGINT)
+        assert trainer.wait(20) == 0
+    stopped = Catalog(embedded).refresh().get("v").lstm
+    assert stopped.from_base
+    assert cli("train", "v.txt", "--resume", "--minutes", 0.07, "--plot", "loss.png").code == 0
+    resumed = Catalog(embedded).refresh().get("v").lstm
+    assert resumed.loss < stopped.loss
+    assert resumed.seconds > stopped.seconds
+    assert Path("loss.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_foreign_script_gets_a_trial_and_speaks_its_own_alphabet(cli):
+    letters = str.maketrans("abcdefghijklmnoprstuvwy", "абцдефгхийклмнопрстувшы")
+    Path("ru.txt").write_text("\n".join(village(300)).lower().translate(letters), "utf-8")
+    ran = cli("train", "ru.txt", "--only", "lstm", "--minutes", 0.1, "--json")
+    assert "Trial from scratch" in ran.err
+    assert not any("a" <= letter <= "z" for letter in ran.json[0]["samples"]["lstm"])
