@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 export PATH := $(PATH):$(abspath $(VENV))/redis/bin
 
-.PHONY: demo test bench soak experiments redis corpora-given
+.PHONY: demo test bench experiments redis corpora-given
 
 demo: $(VENV)/installed
 	$(BIN)/prattle demo
@@ -17,9 +17,6 @@ test: $(VENV)/installed-dev redis
 
 bench: corpora-given $(VENV)/installed-dev redis
 	$(BIN)/python -m benchmarks "$(CORPORA)" $(ONLY)
-
-soak: $(VENV)/installed-dev redis
-	$(BIN)/python -m benchmarks.soak
 
 experiments: corpora-given $(VENV)/installed
 	$(BIN)/python -m training.experiments "$(CORPORA)" $(ONLY)

@@ -1,5 +1,7 @@
 """The `prattle` command: mounts each package's subcommands, and shows every mistake plainly."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -36,6 +38,9 @@ def demo(as_json: Json = False) -> None:
 
 
 def main() -> None:
+    # Imports and tables make many objects and few cycles, so frequent collections only cost time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

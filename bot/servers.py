@@ -48,13 +48,18 @@ class Servers:
             self.known[server] = new
             return new
 
+    def forget(self, server: int) -> None:
+        """Delete a server's settings and votes."""
+        with self._lock:
+            self._store.drop(server_prefix(server))
+            self.known.pop(server, None)
+
     def keep_only(self, bot: int, servers: Collection[int]) -> None:
-        """Delete the settings and votes of servers that this bot has left, even while offline."""
+        """Forget the servers that this bot left while it, or the store, was offline."""
         with self._lock:
             roster = f"prattle:bot:{bot}:servers"
             for server in set(json.loads(self._store.get(roster, _FIELD) or "[]")) - set(servers):
-                self._store.drop(server_prefix(server))
-                self.known.pop(server, None)
+                self.forget(server)
             self._store.put(roster, [_FIELD.encode(), json.dumps(sorted(servers)).encode()])
 
 

@@ -49,7 +49,7 @@ class BallotBox:
             self._store.expire(key, closes)
             steps = votes.transitions(unit, reply.text, given)
             panel = _scramble(server, user)[0] % votes.PANELS
-            votes.Tallies(self._store, server, model).add(steps, panel, vote - before)
+            votes.Tallies(self._store, server, model).add(steps, panel, before, vote)
         return True
 
     def reset(self, server: int) -> None:

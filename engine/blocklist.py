@@ -27,14 +27,11 @@ def standing_words(settings: Settings) -> tuple[str, ...]:
 def blocker(words: tuple[str, ...]) -> Callable[[str], bool]:
     """A test of whether a text holds one of the words, or its plural in -s."""
     spellings = {_squeeze(fold_text(word)) for word in words} - {""}
-    if not spellings:
-        return lambda text: False
-    whole_word = re.compile("|".join(map(_pattern, spellings)))
 
     def holds(text: str) -> bool:
         folded = fold_text(text)
-        squeezed = _squeeze(folded)  # a quick test that nearly all pass
-        return any(map(squeezed.__contains__, spellings)) and bool(whole_word.search(folded))
+        suspects = filter(_squeeze(folded).__contains__, spellings)  # nearly always none
+        return any(re.search(_pattern(word), folded) for word in suspects)
 
     return holds
 

@@ -1,52 +1,67 @@
 """The row format: what follows a context, as `23 was 13 had 12 and`, most frequent first."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate, groupby
 from typing import TypeVar
 
 _Number = TypeVar("_Number", int, float)
+_SHARED_UP_TO = 16  # tokens
 
 
-class Row:
-    """A parsed row. Tokens with the same count form a band, and a long row has few bands.
+class Bands:
+    """A row's counts. Tokens with the same count form a band, and a long row has few bands.
 
     Sampling picks a band and then any token in it, so a new temperature costs one power a band.
     """
 
-    __slots__ = ("bands", "counts", "tokens")
+    __slots__ = ("counts", "heated", "ranges")
 
-    def __init__(self, stored: bytes) -> None:
-        cells = stored.decode().split(" ")
-        self.tokens = cells[1::2]
-        self.counts: list[int] = []  # one a band
-        self.bands: list[range] = []
+    def __init__(self, counts: Sequence[str]) -> None:
+        self.counts: list[int] = []
+        self.ranges: list[range] = []
+        self.heated: tuple[float, list[float]] = -1, []  # the last temperature, and its thresholds
         start = 0
-        for count, run in groupby(cells[::2]):
+        for count, run in groupby(counts):
             self.counts.append(int(count))
-            self.bands.append(range(start, start := start + len(list(run))))
-        if start != len(self.tokens) or self.counts[-1] < 1:
-            raise ValueError("not a row")
-
-    def items(self) -> list[tuple[str, int]]:
-        """Each token with its count."""
-        return list(zip(self.tokens, self._per_token(self.counts), strict=True))
+            self.ranges.append(range(start, start := start + len(list(run))))
+        if self.counts[-1] < 1:
+            raise ValueError("not a count")
 
     def thresholds(self, temperature: float) -> list[float]:
         """The cumulative probability at the end of each band, for a temperature above 0."""
         top, power = self.counts[0], 1 / temperature
-        weights = [
-            len(b) * (c / top) ** power for c, b in zip(self.counts, self.bands, strict=True)
-        ]
-        sums = list(accumulate(weights))
-        return [total / sums[-1] for total in sums]
+        pairs = zip(self.counts, self.ranges, strict=True)
+        sums = list(accumulate(len(band) * (count / top) ** power for count, band in pairs))
+        thresholds = [total / sums[-1] for total in sums]
+        self.heated = temperature, thresholds
+        return thresholds
+
+    def per_token(self, per_band: Sequence[_Number]) -> list[_Number]:
+        return [value for value, band in zip(per_band, self.ranges, strict=True) for _ in band]
+
+
+_shared_bands = lru_cache(maxsize=8192)(Bands)  # most rows are short, and their counts repeat
+
+
+class Row:
+    __slots__ = ("bands", "tokens")
+
+    def __init__(self, stored: bytes) -> None:
+        cells = stored.decode().split(" ")
+        if len(cells) % 2:
+            raise ValueError("not a row")
+        self.tokens, counts = cells[1::2], cells[::2]
+        self.bands = _shared_bands(tuple(counts)) if len(counts) <= _SHARED_UP_TO else Bands(counts)
+
+    def items(self) -> list[tuple[str, int]]:
+        """Each token with its count."""
+        return list(zip(self.tokens, self.bands.per_token(self.bands.counts), strict=True))
 
     def probabilities(self, temperature: float) -> list[float]:
         """Each token's chance of being drawn."""
         if temperature == 0:
             return [1.0] + [0.0] * (len(self.tokens) - 1)
-        ends = self.thresholds(temperature)
-        shares = zip([0.0, *ends], ends, self.bands, strict=False)
-        return self._per_token([(high - low) / len(band) for low, high, band in shares])
-
-    def _per_token(self, per_band: Sequence[_Number]) -> list[_Number]:
-        return [value for value, band in zip(per_band, self.bands, strict=True) for _ in band]
+        ends = self.bands.thresholds(temperature)
+        shares = zip([0.0, *ends], ends, self.bands.ranges, strict=False)
+        return self.bands.per_token([(high - low) / len(band) for low, high, band in shares])

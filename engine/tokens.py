@@ -23,7 +23,7 @@ _THAI_MARKS = "\u0e30-\u0e3a\u0e47-\u0e4e"
 _PARTICLES = "はがをにのともへ"
 UNSPACED = _HAN + _HIRAGANA + _KATAKANA + _SOUTHEAST_ASIAN
 _HAS_UNSPACED = re.compile(f"[{UNSPACED}]")
-_UNSPACED_WORD = re.compile(
+_UNSPACED_WORD = (  # slow to compile, so that waits for its first use
     f"(?:{URL}|{CUSTOM_EMOJI}"
     f"|[{_HAN}]|[{_KATAKANA}]+|[{_HIRAGANA}]+?(?:(?<=[{_PARTICLES}])|(?![{_HIRAGANA}]))"
     f"|[{_SOUTHEAST_ASIAN}][{_THAI_MARKS}]*"
@@ -68,7 +68,7 @@ class Unit(StrEnum):
 def gap_between(left: str, right: str) -> str:
     """The space, if any, that belongs between two stretches of text."""
     edges = left[-1:] + right[:1]
-    unspaced = _HAS_UNSPACED.search(left[-2:]) and _HAS_UNSPACED.search(right[:2])
+    unspaced = not edges.isascii() and all(map(_HAS_UNSPACED.search, (left[-2:], right[:2])))
     return " " if len(edges.strip()) == 2 and not unspaced else ""
 
 
@@ -87,7 +87,7 @@ def _split_words(text: str) -> list[str]:
 def _split_unspaced(word: str) -> list[str]:
     if not _HAS_UNSPACED.search(word):
         return [word]
-    first, *rest = _UNSPACED_WORD.findall(word)
+    first, *rest = re.findall(_UNSPACED_WORD, word)
     return [first, *(_GLUE + piece for piece in rest)]
 
 

@@ -48,8 +48,7 @@ def _copy(source: Store, model: Model, target: Catalog, name: str, *, runnable: 
             version = drafts.enter_context(draft(target, name))
             for key in source.keys(part.version.prefix):
                 if (table := key.removeprefix(part.version.prefix)) != ARCHIVE:
-                    for pairs in source.scan(key):
-                        target.store.put(version.key(table), pairs)
+                    target.store.put_all((version.key(table), pairs) for pairs in source.scan(key))
             parts[kind] = copied = part.model_copy(update={"version": version})
             try:
                 _complete(target.store, copied, runnable=runnable)

@@ -22,9 +22,9 @@ from training.sources import Document
 _TABLES, _JSONS = (".csv", ".tsv", ".tab"), (".json", ".jsonl", ".ndjson")
 _WIKI = re.compile(r"\s*(<\?xml[^>]*>\s*)?<mediawiki\b")
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"')
-# Marks that joined and ancient files leave behind, and the characters that Windows and the JIS
-# standard read differently from the same Shift_JIS bytes.
-_REPAIRS = dict.fromkeys("\0\x1a\ufeff", "") | dict(zip("－～∥￠￡￢", "−〜‖¢£¬", strict=True))
+# Marks that joined and ancient files leave behind, the no-break space of text copied from the web,
+# and the characters that Windows and the JIS standard read differently from the same bytes.
+_REPAIRS = dict.fromkeys("\0\x1a\ufeff", "") | dict(zip("\xa0－～∥￠￡￢", " −〜‖¢£¬", strict=True))
 _REPAIRABLE = re.compile(f"[{''.join(_REPAIRS)}]")
 
 

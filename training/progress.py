@@ -1,7 +1,11 @@
 """Progress bars and notices, on standard error."""
 
+import sys
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+
+from engine.terminal import tell
 
 Advance = Callable[[float, str], None]
 """Takes the share that is done, and a few words on how it goes."""
@@ -9,6 +13,12 @@ Advance = Callable[[float, str], None]
 
 @contextmanager
 def bar(title: str) -> Iterator[Advance]:
+    if not sys.stderr.isatty():  # a log gets one line, at the end
+        remarks = deque([""], maxlen=1)
+        yield lambda _done, remark: remarks.append(remark)
+        tell(f"{title}: {remarks[0]}")
+        return
+
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 

@@ -56,7 +56,8 @@ class PrattleClient(discord.AutoShardedClient):
     async def on_guild_join(self, _guild: discord.Guild) -> None:
         await self.check_servers()
 
-    async def on_guild_remove(self, _guild: discord.Guild) -> None:
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await asyncio.to_thread(self.desk.services.servers.forget, guild.id)
         await self.check_servers()
 
     async def check_servers(self) -> None:

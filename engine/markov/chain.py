@@ -1,4 +1,4 @@
-"""A stored chain, read a row at a time into a graph of the states visited so far."""
+"""A stored chain, read a row at a time into a graph of the choices met so far."""
 
 from collections.abc import Sequence
 from itertools import count, islice, takewhile
@@ -6,26 +6,27 @@ from itertools import count, islice, takewhile
 from engine.models import MarkovPart
 from engine.rows import Row
 from engine.stores import Store
-from engine.tokens import END, Context
+from engine.tokens import END, START, Context
 
-_BYTES_PER_STATE, _BYTES_PER_TOKEN, _BYTES_PER_BAND = 700, 66, 170  # measured on CPython
+_MAX_RUN = 24  # tokens in one link, since a cycle can be forced for ever
+_BYTES_PER_ROW, _BYTES_PER_TOKEN, _BYTES_PER_STATE, _BYTES_PER_LINK = 420, 72, 220, 110  # CPython's
+
+Link = tuple[str, "State | None"]
+"""The text of a step and of the forced steps after it, and where they lead: none is the end."""
 
 
 class State:
-    """A context, with what may follow it and, once taken, the state that each step leads to."""
+    """A context, with what may follow it and the links that have been taken from it."""
 
-    __slots__ = ("bands", "context", "links", "row", "temperature", "thresholds", "tokens")
+    __slots__ = ("bands", "context", "links", "row")
 
     def __init__(self, context: Context, row: Row) -> None:
-        self.context, self.row = context, row
-        self.tokens, self.bands = row.tokens, row.bands
-        self.links: list[State | None] = [None] * len(row.tokens)
-        self.temperature = -1.0  # the one that `thresholds` is for
-        self.thresholds: list[float] = []
+        self.context, self.row, self.bands = context, row, row.bands
+        self.links: list[Link | None] = [None] * len(row.tokens)
 
     @property
     def can_continue(self) -> bool:
-        return self.tokens != [END]
+        return self.row.tokens != [END]
 
 
 class Chain:
@@ -46,8 +47,10 @@ class Chain:
             value = self.store.get(self._keys[len(context)], self.unit.field(" ".join(context)))
             if value is None:
                 return None
-            row = self._rows[context] = Row(value)
-            self.size += _BYTES_PER_TOKEN * len(row.tokens) + _BYTES_PER_BAND * len(row.bands)
+            row = Row(value)
+            if len(row.tokens) > 1:  # the others end up inside links
+                self._rows[context] = row
+                self.size += _BYTES_PER_ROW + _BYTES_PER_TOKEN * len(row.tokens)
         return row
 
     def stored_many(self, contexts: Sequence[Context]) -> list[Row | None]:
@@ -61,22 +64,36 @@ class Chain:
         pages = takewhile(bool, (self.store.get(self._keys[0], str(page)) for page in count()))
         return list(islice((pair for page in pages for pair in Row(page or b"").items()), top))
 
-    def state(self, context: Context, order: int) -> State:
-        """The state of a walk of this order. It borrows the row of the longest stored suffix."""
+    def state(self, context: Context, order: int, row: Row | None = None) -> State:
+        """The state of a walk of this order."""
         states = self._states[order]
         if context not in states:
-            rows = (self.stored(context[cut:]) for cut in range(len(context)))
-            if (row := next(filter(None, rows), None)) is None:
-                raise LookupError("a table lacks a token that another one names")
-            states[context] = State(context, row)
-            self.size += _BYTES_PER_STATE + 8 * len(row.tokens)
+            states[context] = state = State(context, row or self._row(context))
+            self.size += _BYTES_PER_STATE + 8 * (len(state.links) + len(context))
         return states[context]
 
-    def follow(self, state: State, choice: int, order: int) -> State:
-        """Link a state to the one that its `choice`th token leads to."""
-        context = (*state.context, state.tokens[choice])[-order:]
-        following = state.links[choice] = self.state(context, order)
-        return following
+    def follow(self, state: State, choice: int, order: int) -> Link:
+        """Make the link for a state's `choice`th token. Most steps are forced, so it runs on."""
+        context, token, following = state.context, state.row.tokens[choice], None
+        run: list[str] = []
+        while token != END:
+            run.append(token)
+            row = self._row(context := (*context, token)[-order:])
+            if len(row.tokens) > 1 or len(run) == _MAX_RUN:
+                following = self.state(context, order, row)
+                break
+            token = row.tokens[0]
+        text = self.unit.spell(run) if state.context == (START,) else self.unit.append(run)
+        link = state.links[choice] = text, following
+        self.size += _BYTES_PER_LINK + len(text)
+        return link
+
+    def _row(self, context: Context) -> Row:
+        """The row of the longest stored suffix."""
+        for cut in range(len(context)):
+            if row := self.stored(context[cut:]):
+                return row
+        raise LookupError("a table lacks a token that another one names")
 
     def forget(self) -> None:
         """Empty the cache. Links form cycles, so they are cut rather than left to the collector."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine.errors import PrattleError
 from engine.judging import Candidate, Job
-from engine.markov.chain import Chain, State
+from engine.markov.chain import Chain
 from engine.markov.lexicon import Lexicon
 from engine.markov.seeds import opening
 from engine.markov.votes import Leanings
@@ -13,7 +13,6 @@ from engine.tokens import START, Unit, gap_between
 
 _UNKNOWN_SEED = "The chain knows nothing that follows that seed, so it starts afresh."
 _TRIES_TO_CONTINUE = 10
-_CHARACTERS_PER_STEP = {Unit.WORD: 6, Unit.CHAR: 1}  # a guess, to stop soon after the length
 
 
 class MarkovDraws:
@@ -35,7 +34,7 @@ class MarkovDraws:
         self._seeded = opening(chain, request.seed, order, may_end=job.fills)
 
     def __call__(self, jobs: Sequence[Job]) -> list[Candidate]:
-        request = self._job.request
+        request, fills = self._job.request, self._job.fills
         given, topic, state = request.seed, "", self._seeded
         if self._about:
             lead = self._lexicon.lead_up_to(self._about, request.length, self._job.random)
@@ -47,28 +46,18 @@ class MarkovDraws:
         room = len(request.seed) + request.length - len(given)
         messages = [""]
         ended = True
-        if state and state is not self._start:
+        if state and state.context != (START,):
             # A seed is to be continued, so ending at once is a last resort.
-            for _ in range(1 if topic or self._job.fills else _TRIES_TO_CONTINUE):
-                messages[0], ended = self._message(state, room, continues=True)
+            for _ in range(1 if topic or fills else _TRIES_TO_CONTINUE):
+                messages[0], ended = self._walker.walk(state, room)
                 if messages[0]:
                     break
         room -= len(messages[0])
         # A seed that ends a message is followed by a new one.
-        while ended and room >= 0 and (self._job.fills or not (messages[-1] or (topic and state))):
-            message, ended = self._message(self._start, room, continues=False)
+        while ended and room >= 0 and (fills or not (messages[-1] or (topic and state))):
+            message, ended = self._walker.walk(self._start, room)
             messages.append(message)
             room -= len(message) + 1
         if not given:
             messages = messages[1:]
         return [Candidate(given, messages, ended, topic, note)]
-
-    def _message(self, state: State | None, room: int, *, continues: bool) -> tuple[str, bool]:
-        """Text up to the end of a message or to just past `room`, and whether it ended."""
-        unit, text = self._chain.unit, ""
-        while state and len(text) <= room:
-            tokens: list[str] = []
-            steps = (room - len(text)) // _CHARACTERS_PER_STEP[unit] + 2
-            state = self._walker.walk(state, steps, tokens)
-            text += unit.append(tokens) if text or continues else unit.spell(tokens)
-        return text, state is None

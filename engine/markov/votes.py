@@ -9,6 +9,7 @@ import json
 import secrets
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.stores.base import REVISION, Store
@@ -17,10 +18,12 @@ from engine.tokens import END, START, Context, Unit
 SPAN = {Unit.WORD: 1, Unit.CHAR: 3}
 """How many tokens before a step count as its transition; few, so that a vote carries over."""
 PANELS = 16
-STEP = 1.5  # the factor of one panel
+STEP = 3.0  # the factor of one panel that likes a transition
 MAX_FACTOR = 30.0
 MAX_TRANSITIONS = 20_000  # for one server and model
-_DISLIKE = 0.25  # a dislike says less than a like: most of a poor sentence is innocent
+# A dislike says less than a like, since most of a poor sentence is innocent.
+_WORTH = {1: 3, 0: 0, -1: -1}  # of a vote, in its panel's tally
+_DISLIKE = 0.1  # of a step, for a panel whose tally is negative
 
 
 class Leaning(NamedTuple):
@@ -45,9 +48,10 @@ def transitions(unit: Unit, text: str, given: int) -> set[str]:
     return {" ".join(tokens[at : at + width]) for at in range(len(tokens) - width + 1)}
 
 
-def factor(tallies: Iterable[int]) -> float:
-    say = sum(1 if tally > 0 else -_DISLIKE for tally in tallies if tally)
-    return min(MAX_FACTOR, max(1 / MAX_FACTOR, float(STEP**say)))
+@lru_cache(maxsize=MAX_TRANSITIONS)
+def _factor(tallies: bytes) -> float:
+    say = sum(1 if tally > 0 else -_DISLIKE for tally in json.loads(tallies) if tally)
+    return min(MAX_FACTOR, float(STEP**say))
 
 
 class Tallies:
@@ -59,15 +63,15 @@ class Tallies:
     def revision(self) -> bytes | None:
         return self._store.get(self.key, REVISION)
 
-    def add(self, steps: Iterable[str], panel: int, change: int) -> None:
-        """Count a vote, or a change of one. There must be one writer at a time."""
+    def add(self, steps: Iterable[str], panel: int, before: int, vote: int) -> None:
+        """Count a vote of 1 or -1 in place of an earlier one, or of 0. One writer at a time."""
         fields = sorted(steps)
         full = self._store.size(self.key) >= MAX_TRANSITIONS
         pairs = [REVISION.encode(), secrets.token_hex(8).encode()]
         for field, stored in zip(fields, self._store.get_many(self.key, fields), strict=True):
             if stored or not full:
                 tallies = json.loads(stored) if stored else [0] * PANELS
-                tallies[panel] += change
+                tallies[panel] += _WORTH[vote] - _WORTH[before]
                 pairs += [field.encode(), json.dumps(tallies, separators=(",", ":")).encode()]
         self._store.put(self.key, pairs)
 
@@ -76,7 +80,7 @@ class Tallies:
         found = {}
         for batch in self._store.scan(self.key):
             for field, stored in zip(batch[::2], batch[1::2], strict=True):
-                if b" " in field and (value := factor(json.loads(stored))) != 1:
+                if b" " in field and (value := _factor(stored)) != 1:
                     found[tuple(field.decode().split(" "))] = value
         return found
 

@@ -1,7 +1,7 @@
 """What Prattle needs of a store: named hashes of bytes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 REVISION = "revision"
@@ -63,6 +63,11 @@ class Store(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def put_all(self, batches: Iterable[tuple[str, Sequence[bytes]]]) -> None:
+        """Put each batch in its hash. A store may write one while the next is being made."""
+        for key, pairs in batches:
+            self.put(key, pairs)
 
     def put_blob(self, key: str, blob: bytes) -> None:
         """Store large bytes in numbered chunks, so that no single command is slow."""

@@ -1,9 +1,13 @@
 """The store on Redis: each hash is a Redis hash of the same name."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Any
+
+import hiredis
+from redis import RedisError, ResponseError
 
 from engine.connections import connect, plain_errors, without_secrets
 from engine.stores.base import REVISION, Store
@@ -46,6 +50,36 @@ class RedisStore(Store):
 
     def put(self, key: str, pairs: Sequence[bytes]) -> None:
         self.command("HSET", key, *pairs)
+
+    def put_all(self, batches: Iterable[tuple[str, Sequence[bytes]]]) -> None:
+        """Replies are read late, so Redis works on one core while the caller works on another."""
+        pool = self._redis.connection_pool
+        with plain_errors():
+            connection, unread = pool.get_connection(), 0
+            try:
+                for key, pairs in batches:
+                    connection.send_packed_command([hiredis.pack_command((b"HSET", key, *pairs))])
+                    unread += 1
+                    while unread and connection.can_read():
+                        connection.read_response()
+                        unread -= 1
+                for _ in range(unread):
+                    connection.read_response()
+            except BaseException:
+                self._wait_for(connection)
+                raise
+            finally:
+                pool.release(connection)
+
+    def _wait_for(self, connection: Any) -> None:
+        """Let the writes in flight land, so that none of them comes after the clean-up."""
+        with suppress(RedisError):
+            connection.send_command("ECHO", "done")
+            while True:
+                with suppress(ResponseError):
+                    if connection.read_response() == b"done":
+                        break
+        connection.disconnect()
 
     def swap(self, key: str, revision: bytes, pairs: Sequence[bytes]) -> bool:
         return bool(self.command("EVAL", _SWAP, 1, key, revision, *pairs))

@@ -7,6 +7,7 @@ import pytest
 
 from bot import markup
 from bot.commands import COMMANDS
+from engine.catalog import Catalog
 from engine.markov.votes import Tallies, server_prefix
 from tests.conftest import teach
 from tests.support.texts import village
@@ -197,6 +198,7 @@ async def test_config_is_refused_to_a_member_in_both_forms(world, embedded):
 
 async def test_settings_apply_persist_and_stay_in_their_server(world, embedded):
     teach(embedded, ["a b"], "other")
+    Catalog(embedded).set_default("village")
     for line in ("model other", "temperature 0.3", "prefix ?"):
         await world.say(f"!config {line}", world.admin)
     await world.restart()

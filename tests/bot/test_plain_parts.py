@@ -11,6 +11,7 @@ from bot import markup
 from bot.calls import Answer
 from bot.commands import COMMANDS
 from bot.options import parse
+from bot.servers import Servers, ServerSettings
 from bot.tickets import Action, Ticket
 from engine.requests import Generator
 from tests.conftest import teach
@@ -57,6 +58,15 @@ def test_the_largest_ticket_fits_a_button():
     ticket = Ticket(Generator.MARKOV, "m" * 40, 2**64 - 1, 1.234e-100, 1800, 16, 2000, 2000)
     assert len(ticket.encode(Action.AGAIN)) <= 100
     assert Ticket.decode(ticket.encode(Action.AGAIN)) == (Action.AGAIN, ticket)
+
+
+def test_servers_left_while_offline_are_forgotten(store):
+    servers = Servers(store, ServerSettings(prefix="!"))
+    for server in (1, 2, 3):
+        servers.change(server, lambda _: {"prefix": "?"})
+    servers.keep_only(bot=9, servers=[1, 2])  # 3 is another bot's
+    servers.keep_only(bot=9, servers=[1])
+    assert [servers.get(server).prefix for server in (1, 2, 3)] == ["?", "!", "?"]
 
 
 def test_chat_reads_a_pipe(cli, embedded, monkeypatch):

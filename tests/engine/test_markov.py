@@ -25,10 +25,9 @@ def test_frequencies_follow_the_temperature(store, unit, gap, temperature):
     part = teach(
         store, [f"x{gap}{t}" for t, n in COUNTS.items() for _ in range(n)], unit=unit
     ).markov
-    chain, drawn = Chain(store, part), []
+    chain = Chain(store, part)
     walker = Walker(chain, 2, temperature, Random(1), {})
-    for _ in range(20_000):
-        walker.walk(chain.state(("x",), 2), 1, drawn)
+    drawn = [walker.walk(chain.state(("x",), 2), 9)[0].strip() for _ in range(20_000)]
     weights = {token: count ** (1 / temperature) for token, count in COUNTS.items()}
     expected = {token: weight / sum(weights.values()) for token, weight in weights.items()}
     assert {t: n / len(drawn) for t, n in Counter(drawn).items()} == pytest.approx(

@@ -65,6 +65,7 @@ SAVED = {
     "crlf.txt": TEXT.replace("\n", "\r\n"),
     "cr.txt": TEXT.replace("\n", "\r"),
     "blank.txt": "\n" + TEXT.replace("\n", "  \n\n"),
+    "pasted.txt": TEXT.replace(" ", "\xa0", 3),
     "nfd.txt": unicodedata.normalize("NFD", TEXT),
     **{f"{code}.txt": TEXT.encode(code) for code in ("utf-8-sig", "utf-16", "utf-32", "cp1252")},
     "a.txt.gz": gzip.compress(TEXT.encode()),
@@ -168,7 +169,8 @@ def test_messages_of_like_length_are_not_taken_for_a_book():
 
 def test_gutenberg_wrapping_is_dropped():
     marker = "*** {} OF THIS PROJECT GUTENBERG EBOOK X ***\n\n"
-    book = f"Legal.\n{marker.format('START')}Produced by\nvolunteers\n\n{TEXT}{marker.format('END')}Licence.\n"
+    start, end = marker.format("START"), marker.format("END")
+    book = f"Legal.\n{start}Produced by\nvolunteers\n\n{TEXT}{end}Licence.\n"
     assert read("pg.txt", book * 2) == MESSAGES * 2
 
 
@@ -178,14 +180,16 @@ def test_raw_keeps_every_byte():
 
 def test_wiki_prose_has_no_markup_and_a_cut_dump_is_fine():
     article = """{{Infobox|a={{b|c}}}}[[Image:x.png|A [[cat]] sits.]]
-The '''[[river]]''' meets the [[Black Sea|sea]] at&nbsp;last.<ref>A source.</ref> It is {{convert|3|km}} long.
+The '''[[river]]''' meets the [[Black Sea|sea]] at&nbsp;last.<ref>A source.</ref>
+It is {{convert|3|km}} long.
 Fish &amp; eels live there.{{cite}}
 == History ==
 * A listed item.
 {| class="t"
 | A cell.
 |}
-<!-- A remark. -->See [http://example.org the survey] for <b>more</b>. It has <math>x^2</math> bends.
+<!-- A remark. -->See [http://example.org the survey] for <b>more</b>.
+It has <math>x^2</math> bends.
 [[Category:Rivers]]"""
     pages = {"River": article, "Stream": "#REDIRECT [[River]]", "Talk:River": "Some chatter here."}
     dump = (
@@ -215,6 +219,7 @@ Fish &amp; eels live there.{{cite}}
         ("a.json", "[" * 100_000, {}, "nested more than 100"),
         ("a.json", '[{"a": "one", "b": "two"}]', {}, "--field: a, b"),
         ("a.csv", "who,line\nada,hello\n", {}, "--field: who, line"),
+        ("a.csv", "id,author\n1,ada\n", {}, "--field: author"),
         ("a.csv", "who,text\nada,hello\n", {"field": "nope"}, "no field nope"),
         ("a.csv", 'id,text\n1,"open\n2,next\n', {}, "damaged at line"),
         ("a.csv", "text,id\none, two,1\n", {}, "more cells"),

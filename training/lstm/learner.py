@@ -65,8 +65,6 @@ class Learner:
         """`Network.forward` from the inputs on, with dropout and in the training precision."""
         recipe, network = self.recipe, self.network
         inputs = inputs.to(self._dtype)
-        if recipe.input_drop:
-            inputs = inputs * self._kept(recipe.input_drop, *inputs.shape)
         weights = [weight.to(self._dtype) for weight in network.lstm.parameters()]
         if recipe.weight_drop:
             size = weights[1].numel()

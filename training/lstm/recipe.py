@@ -7,8 +7,9 @@ from engine.lstm.network import Network
 
 _BYTES_A_SECOND = 115_000  # that one core trains on, at 256 units
 _SIZES = (  # units: for up to so many core-seconds, or up to so many bytes of text
-    (256, 150, 200_000),
-    (384, 700, 1_500_000),
+    (256, 120, 200_000),
+    (320, 400, 600_000),
+    (384, 1000, 1_500_000),
     (512, math.inf, math.inf),
 )
 _TABLES = ((25_603, 300_000), (65_521, 8_000_000), (400_009, math.inf))  # prime rows: up to bytes
@@ -28,7 +29,6 @@ class Recipe:
     table_rate: float = 0.15
     table_inertia: float = 10  # how many ordinary gradients each row starts out as having had
     ngram_drop: float = 0
-    input_drop: float = 0
     weight_drop: float = 0
     output_drop: float = 0
 
@@ -65,9 +65,9 @@ def _regularised(recipe: Recipe, passes: float) -> Recipe:
     return replace(
         recipe,
         decay=0.03 + 0.15 * strength,
-        table_inertia=10 * 1000**strength,
-        ngram_drop=0.25 * strength,
-        weight_drop=0.15 * strength,
-        output_drop=0.15 * strength,
-        input_drop=0.05 * strength,
+        table_rate=0.2 * 0.45**strength,
+        table_inertia=10 * 1000 ** min(1, strength),
+        ngram_drop=0.3 * strength,
+        weight_drop=0.13 * strength,
+        output_drop=0.2 * strength,
     )

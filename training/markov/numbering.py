@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +28,7 @@ def number(data: bytes, unit: Unit) -> Numbered:
     seen: defaultdict[str, int] = defaultdict(count(1).__next__, {END: 0})
     slices = [np.fromiter(map(seen.__getitem__, t), np.int32, len(t)) for t in _tokens(data, unit)]
     # Sorted ids make ties fall the same way whatever the order of the messages.
-    vocabulary = [END, *sorted(seen.keys() - {END})]
+    vocabulary = [END, *sorted(islice(seen, 1, None))]
     ranks = np.empty(len(seen), np.int32)
     ranks[np.fromiter(map(seen.__getitem__, vocabulary), np.int32)] = np.arange(len(seen))
     return Numbered(vocabulary, ranks[np.concatenate([np.zeros(1, np.int32), *slices])])

@@ -1,8 +1,6 @@
-"""Making a Markov part: counting on this thread while another writes."""
+"""Making a Markov part: each table is written while the rest is still being counted."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 
@@ -19,7 +17,6 @@ from training.markov import counting, lexicon, rendering
 from training.markov.numbering import Numbered, number
 from training.markov.rendering import Pairs, Speller
 
-_WRITES_AHEAD = 24
 _COMMONEST_KEPT = 20
 
 
@@ -50,7 +47,7 @@ def build(store: Store, version: Version, corpus: Corpus, unit: Unit, order: int
         chain = words if unit is Unit.WORD else number(corpus.data, unit)
         advance(1 / (order + 2), "indexing")
         copies.save(store, version, words.vocabulary, words.ids)
-        _write(store, tables(advance))
+        store.put_all((key, pairs) for key, batches in tables(advance) for pairs in batches)
         advance(1, f"{sum(contexts):,} contexts")
     return MarkovPart(
         version=version,
@@ -63,18 +60,6 @@ def build(store: Store, version: Version, corpus: Corpus, unit: Unit, order: int
         contexts=tuple(contexts),
         pruned_from=min(pruned, default=None),
     )
-
-
-def _write(store: Store, tables: Iterable[tuple[str, Iterable[Pairs]]]) -> None:
-    writes: deque[Future[None]] = deque()
-    with ThreadPoolExecutor(1) as writer:
-        for key, batches in tables:
-            for pairs in batches:
-                writes.append(writer.submit(store.put, key, pairs))
-                if len(writes) > _WRITES_AHEAD:
-                    writes.popleft().result()
-        for write in writes:
-            write.result()
 
 
 def _check_room(store: Store, table: counting.Table) -> None:

@@ -10,7 +10,7 @@ from engine.tokens import START, Unit
 from training.markov.counting import Ints, Table
 
 Pairs = list[bytes]
-_BATCH = 8000  # grams in one write: a few milliseconds of Redis's time
+_BATCH = 4000  # grams in one write: a few milliseconds of Redis's time
 _SPACE, _NEWLINE = b" \n"
 
 
@@ -20,6 +20,7 @@ class Speller:
     def __init__(self, vocabulary: Sequence[str]) -> None:
         self._bytes, self._spans = np.empty(0, np.uint8), np.empty((0, 2), np.int32)
         self._add([*vocabulary, START])
+        self._ramp = np.arange(0)
         self._start = len(vocabulary)
         self._numbers, self._first_number = np.empty(0, np.int32), 0
 
@@ -46,8 +47,10 @@ class Speller:
         starts, sizes = self._spans.take(pieces, 0).T
         ends = sizes.cumsum()
         offsets = (starts - (ends - sizes)).repeat(sizes)
-        offsets += np.arange(len(offsets))
-        text = self._bytes.take(offsets)
+        if len(offsets) > len(self._ramp):
+            self._ramp = np.arange(2 * len(offsets))
+        offsets += self._ramp[: len(offsets)]
+        text = self._bytes.take(offsets, mode="clip")
         if tabs is not None:
             text[ends[tabs] - 1] = ord("\t")
         text[ends[lasts] - 1] = _NEWLINE

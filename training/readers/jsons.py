@@ -87,7 +87,9 @@ def _values(open_text: Opener) -> Iterator[tuple[Path, Any]]:
     """Each scalar with its path, and `_CLOSED` after each object. The path changes in place."""
     path: Path = []
     try:
-        for event, value in ijson.basic_parse(_Utf8(open_text()), multiple_values=True):
+        for event, value in ijson.basic_parse(
+            _Utf8(open_text()), multiple_values=True, allow_comments=True
+        ):
             if event == "map_key":
                 path[-1] = value.strip().casefold()
             elif value is not None or event == "null":

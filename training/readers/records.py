@@ -11,6 +11,7 @@ Entry = Mapping[str, str]
 
 USUAL_NAMES = ("text", "content", "contents", "message", "body", "quote")
 _FLAG = re.compile(r"((author|user|from|sender)[._ ]?)?(is[_ ]?)?(bot|system)|bot_id")
+_ABOUT_THE_TEXT = re.compile(r"author|user(name)?|sender|speaker|from|id|date|time(stamp)?|type")
 _KIND = ("type", "subtype", "role")
 _SYSTEM_KINDS = re.compile(
     r"system|service|bot|bot_message|call|recipient(add|remove)|guildmemberjoin|threadcreated"
@@ -28,11 +29,11 @@ def choose_field(wanted: str | None, present: Sequence[str], wordy: Sequence[str
     for name in [plain(wanted)] if wanted else USUAL_NAMES:
         if name in present:
             return name
-    if not wanted and len(wordy) == 1:
+    if not wanted and len(wordy) == 1 and not _ABOUT_THE_TEXT.fullmatch(wordy[0]):
         return wordy[0]
     if not wordy:
         raise NoText("has no field that holds text.")
-    problem = f"has no field {wanted}" if wanted else "has several fields that may be the text"
+    problem = f"has no field {wanted}" if wanted else "has no field with a usual name for text"
     raise Unreadable(f"{problem}. Choose with --field: {', '.join(wordy[:20])}.")
 
 

@@ -6,7 +6,7 @@ from itertools import chain, dropwhile, groupby, islice, pairwise
 
 from engine.endings import SENTENCE_END
 from engine.models import Layout
-from engine.tokens import UNSPACED
+from engine.tokens import gap_between
 from training.readers.reading import Opener, Reading, Split
 
 _SAMPLE_LINES = 5000
@@ -15,7 +15,6 @@ _GUTENBERG_START = re.compile(r"(?i)\*\*\* ?START OF .*PROJECT GUTENBERG|\*END\*
 _GUTENBERG_END = re.compile(
     r"(?i)\*\*\* ?END OF .*PROJECT GUTENBERG|End of (the )?Project Gutenberg"
 )
-_UNSPACED_BREAK = re.compile(f"(?<=[{UNSPACED}、。])\n(?=[{UNSPACED}])")
 
 
 def read(open_text: Opener, split: Split | None) -> Reading:
@@ -37,8 +36,10 @@ def paragraphs(lines: Iterable[str]) -> Iterator[str]:
     """Unwrap stripped lines; blank ones part the paragraphs."""
     for filled, block in groupby(lines, bool):
         if filled:
-            text = "\n".join(block)
-            yield (text if text.isascii() else _UNSPACED_BREAK.sub("", text)).replace("\n", " ")
+            parts = list(block)
+            if not (text := " ".join(parts)).isascii():
+                text = parts[0] + "".join(gap_between(a, b) + b for a, b in pairwise(parts))
+            yield text
 
 
 def sentences(prose: Iterable[str]) -> Iterator[str]:

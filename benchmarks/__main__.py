@@ -1,0 +1,28 @@
+"""python -m benchmarks CORPORA [SECTION...], from the root of a checkout. Rewrites the docs."""
+
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from benchmarks import lstm, markov, scaling, serving, soak, votes
+from benchmarks.measuring import Lab
+from tests.support.servers import RedisServer
+from training.experiments.pages import rewrite_section
+
+SECTIONS = {
+    "sherlock": ("performance", partial(markov.report, markov.sherlock)),
+    "lstm": ("performance", lstm.report),
+    "serving": ("performance", serving.report),
+    "scaling": ("performance", scaling.report),
+    "soak": ("performance", soak.report),
+    "votes": ("commands", votes.report),
+    "enwik8": ("performance", partial(markov.report, markov.enwik8)),  # last: it leaves gigabytes
+}
+
+corpora, *only = sys.argv[1:]
+with tempfile.TemporaryDirectory() as folder, RedisServer(folder) as redis:
+    lab = Lab(Path(corpora).resolve(), Path(folder), redis)
+    for name in only or SECTIONS:
+        page, report = SECTIONS[name]
+        rewrite_section(Path("docs", f"{page}.md"), name, report(lab))

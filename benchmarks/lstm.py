@@ -1,0 +1,120 @@
+"""The scripted sampler beside a Python loop over `nn.LSTM` with the same weights."""
+
+import math
+import os
+from functools import partial
+
+import torch
+
+from benchmarks.measuring import Lab, in_turn, timed
+from engine.catalog import Catalog
+from engine.lstm import archive, weights
+from engine.lstm.network import HISTORY, Network, histories
+from engine.models import ARCHIVE
+from engine.requests import Request
+from engine.service import Engine
+from engine.stores.redis import RedisStore
+from training.experiments.pages import table
+from training.lstm.scoring import as_tensor, nats
+
+_SEEDS = ["It was a", "Holmes", "", "I have never seen such a"]
+
+
+def train(lab: Lab) -> None:
+    """A model of 512 units, fine-tuned from the base."""
+    lab.prattle("train", lab.corpora / "sherlock.txt", "--name", "both", "--minutes", 0.15)
+
+
+@torch.inference_mode()
+def textbook(network: Network, request: Request) -> None:
+    history, memory, prompt = 255, None, request.seed.encode()
+    for step in range(len(prompt) + request.length):
+        logits, memory = network(torch.tensor([[[history]]]), memory)
+        if step < len(prompt):
+            byte = prompt[step]
+        else:
+            byte = int(torch.multinomial((logits[0, 0] / request.heat).softmax(0), 1))
+        history = (history << 8 | byte) & (1 << 8 * HISTORY) - 1
+
+
+def report(lab: Lab) -> str:
+    train(lab)
+    store = RedisStore(lab.redis.url)
+    engine, version = Engine(store), Catalog(store).refresh().get("both").lstm.version
+    network, _ = weights.load(store, version)
+    plain = partial(Request, model="both", fill=True, allow_copies=True)
+    one = [plain(generator="lstm", seed="It was a", length=1000)]
+    many = [
+        plain(generator="lstm", seed=_SEEDS[n % 4], length=150 + 20 * n, temperature=0.4 + n / 20)
+        for n in range(16)
+    ]
+
+    def ours(requests: list[Request]) -> float:
+        return sum(r.length for r in requests) / timed(
+            lambda: [r.checked() for r in engine.answer(requests)]
+        )
+
+    def theirs(requests: list[Request], threads: int, onednn: bool) -> float:
+        torch.set_num_threads(threads)
+        with torch.backends.mkldnn.flags(enabled=onednn):
+            return sum(r.length for r in requests) / timed(
+                lambda: [textbook(network, r) for r in requests]
+            )
+
+    settings = [
+        (threads, onednn)
+        for threads in range(1, min(4, os.cpu_count()) + 1)
+        for onednn in (True, False)
+    ]
+    best = max(settings, key=lambda setting: theirs(one, *setting))
+    ours(one)
+    rows = []
+    for job, requests, target in (("One stream", one, "10×"), ("16 requests at once", many, "25×")):
+        mine, peer, usual = in_turn(
+            partial(ours, requests),
+            partial(theirs, requests, *best),
+            partial(theirs, requests, best[0], True),
+            runs=3,
+        )
+        rows.append(
+            [
+                job,
+                f"{mine:,.0f}",
+                f"{usual:,.0f}",
+                f"{mine / usual:.1f}×",
+                f"{peer:,.0f}",
+                f"{mine / peer:.1f}×",
+                target,
+            ]
+        )
+    lstm, blend = in_turn(
+        partial(ours, one),
+        partial(ours, [one[0].model_copy(update={"generator": one[0].generator.BLEND})]),
+    )
+
+    text = as_tensor(lab.corpora.joinpath("tinyshakespeare.txt").read_bytes()[:20_000])
+    with archive.running():
+        sampler = archive.load(store.get_blob(version.key(ARCHIVE)))
+        traced = sampler(
+            [text.tolist()], [1], [1.0], [False], torch.zeros(len(text), 1), False, True
+        )[1]
+        exact = network(
+            histories(torch.cat([as_tensor(bytes(HISTORY - 1) + b"\xff"), text[:-1]])[:, None])
+        )[0][:, 0]
+        full, int8 = (
+            nats(x.softmax(1).gather(1, text[:, None].long())) / math.log(2)
+            for x in (exact, torch.cat(traced))
+        )
+    header = [
+        "Characters a second, 512 units",
+        "Prattle",
+        "Python loop",
+        "Ratio",
+        "The loop, oneDNN off if faster",
+        "Ratio",
+        "Target",
+    ]
+    return (
+        f"{table(header, rows)}\n\n`blend` runs at {blend / lstm:.0%} of the speed of `lstm`. "
+        f"int8 costs {int8 / full - 1:.2%}: {int8:.4f} bits a byte against {full:.4f}."
+    )

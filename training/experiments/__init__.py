@@ -1,0 +1,1 @@
+"""The experiments behind `docs/models.md`, run through the command line as a user would."""
