@@ -18,7 +18,8 @@ _MEASURE = """
 import os, sys, time
 began = time.perf_counter()
 _, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
-print(time.perf_counter() - began, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1024))
+unit = 1 << 20 if sys.platform == "darwin" else 1024
+print(time.perf_counter() - began, usage.ru_maxrss / unit)
 sys.exit(status != 0)
 """
 

@@ -84,5 +84,6 @@ def report(lab: Lab) -> str:
     )
     return (
         f"{table(['Job', *(f'{size} MB' for size in _SIZES)], rows)}\n\n"
-        f"`prattle --help` takes {duration(helping)}, and `prattle markov` on Sherlock in Redis {duration(speaking)}."
+        f"`prattle --help` takes {duration(helping)}, "
+        f"and `prattle markov` on Sherlock in Redis {duration(speaking)}."
     )

@@ -125,8 +125,8 @@ async def _measure(lab: Lab, serving: psutil.Process) -> str:
     slowest = max((entry["duration"] for entry in lab.redis.client.slowlog_get(-1)), default=0)
     return (
         f"{table(['Event to reply', 'Median', '99th percentile', 'Worker CPU'], rows)}\n\n"
-        f"Redis spent {duration(redis_cpu)} of CPU on each mixed request. Its slowest command, while "
-        f"enwik8 was replaced and removed, took {duration(slowest / 1e6)}. "
+        f"Redis spent {duration(redis_cpu)} of CPU on each mixed request. Its slowest command, "
+        f"while enwik8 was replaced and removed, took {duration(slowest / 1e6)}. "
         f"The worker ended at {sizes[0]} MiB and the bot at {sizes[1]} MiB."
     )
 

@@ -28,7 +28,7 @@ async def _soak(lab: Lab, stack: ExitStack) -> str:
         QueueClient(lab.redis.url),
         Catalog(RedisStore(lab.redis.url)),
     )
-    numbers, outcomes, times, rows, faults = count(), Counter(), [], [], Counter()
+    numbers, outcomes, times, rows, kills = count(), Counter(), [], [], 0
 
     def start(name: str) -> psutil.Process:
         return psutil.Process(
@@ -69,15 +69,16 @@ async def _soak(lab: Lab, stack: ExitStack) -> str:
             victim.kill()
             victim = await asyncio.to_thread(start, "2.log")
             await asyncio.to_thread(add, random.randrange(MODELS))
-            faults["kills"] += 1
+            kills += 1
     await asking
     await client.close()
     errors = {error: n for error, n in outcomes.items() if error != "text"}
     return (
-        f"{REQUESTS:,} requests in {time.perf_counter() - began:.0f} s, with {faults['kills']} kills and as many "
-        f"replacements: {outcomes['text']:,} texts, {sum(errors.values())} errors{errors or ''}, and "
-        f"{REQUESTS - len(times)} lost. The 99th percentile was {percentile(times, 0.99):.2f} s, and the "
-        f"slowest took {max(times):.1f} s.\n\n{table(['Replies', 'Worker, MiB', 'Client, MiB', 'Redis, MiB'], rows)}"
+        f"{REQUESTS:,} requests in {time.perf_counter() - began:.0f} s, with {kills} kills and as "
+        f"many replacements: {outcomes['text']:,} texts, {sum(errors.values())} errors"
+        f"{errors or ''}, and {REQUESTS - len(times)} lost. The 99th percentile was "
+        f"{percentile(times, 0.99):.2f} s, and the slowest took {max(times):.1f} s.\n\n"
+        + table(["Replies", "Worker, MiB", "Client, MiB", "Redis, MiB"], rows)
     )
 
 

@@ -10,7 +10,7 @@ from engine.stream import BOUNDARY
 from engine.terminal import open_catalog, stop_signals
 from training.corpus import Corpus, digest
 from training.pipeline import Options, train_lstm, train_markov
-from training.readers.text import sentences
+from training.readers.text import paragraphs, sentences
 from training.summary import summarise
 
 NAME = "demo"
@@ -30,7 +30,7 @@ def corpus() -> Corpus:
 def _sentences() -> Iterator[str]:
     from pydoc_data.topics import topics
 
-    blocks = (" ".join(block.split()) for topic in topics.values() for block in topic.split("\n\n"))
+    blocks = paragraphs(map(str.strip, "\n\n".join(topics.values()).splitlines()))
     for sentence in sentences(_EMPHASIS.sub(r"\1", block) for block in blocks):
         if re.fullmatch(r"[A-Z].* .* .* .*\.", sentence) and not _NOT_PROSE.search(sentence):
             yield sentence

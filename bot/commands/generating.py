@@ -89,10 +89,10 @@ async def _compare(services: Services, call: Call) -> Answer:
 COMMANDS = (
     Command(
         "markov",
-        "Continue text with the Markov chain, or write about a word.",
+        "Continue text with the Markov chain, or write about a word (--about violin).",
         partial(_generate, Generator.MARKOV),
         (*_SHARED, _ORDER, _ABOUT),
-        "It was a --temp 0.8 --order 2   (or: --about violin)",
+        "It was a --temp 0.8 --order 2",
     ),
     Command(
         "lstm",

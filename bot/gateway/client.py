@@ -50,7 +50,7 @@ class PrattleClient(discord.AutoShardedClient):
             await self.tree.sync()
 
     async def on_ready(self) -> None:
-        log.info("Bot is ready, in %d servers.", len(self.guilds))
+        log.info("Bot is ready. Servers: %d.", len(self.guilds))
         await self.check_servers()
 
     async def on_guild_join(self, _guild: discord.Guild) -> None:

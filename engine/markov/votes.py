@@ -6,6 +6,7 @@ Tallies are keyed by the tokens' text, so they outlive a retraining.
 """
 
 import json
+import math
 import secrets
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -19,7 +20,7 @@ SPAN = {Unit.WORD: 1, Unit.CHAR: 3}
 """How many tokens before a step count as its transition; few, so that a vote carries over."""
 PANELS = 16
 STEP = 3.0  # the factor of one panel that likes a transition
-MAX_FACTOR = 30.0
+MIN_FACTOR, MAX_FACTOR = 0.4, 30.0
 MAX_TRANSITIONS = 20_000  # for one server and model
 # A dislike says less than a like, since most of a poor sentence is innocent.
 _WORTH = {1: 3, 0: 0, -1: -1}  # of a vote, in its panel's tally
@@ -29,6 +30,12 @@ _DISLIKE = 0.1  # of a step, for a panel whose tally is negative
 class Leaning(NamedTuple):
     factors: Mapping[str, float]
     ceiling: float  # no token's factor is higher, the unlisted ones' included
+
+    def acceptance(self, token: str, choices: int) -> float:
+        """The token's factor, as a share of the highest. Where there are few choices a large
+        factor would leave only one, so there it is held lower and replies stay varied."""
+        limit = max(STEP, math.sqrt(choices))
+        return min(self.factors.get(token, 1.0), limit) / min(self.ceiling, limit)
 
 
 Leanings = Mapping[Context, Leaning]
@@ -51,7 +58,7 @@ def transitions(unit: Unit, text: str, given: int) -> set[str]:
 @lru_cache(maxsize=MAX_TRANSITIONS)
 def _factor(tallies: bytes) -> float:
     say = sum(1 if tally > 0 else -_DISLIKE for tally in json.loads(tallies) if tally)
-    return min(MAX_FACTOR, float(STEP**say))
+    return min(MAX_FACTOR, max(MIN_FACTOR, float(STEP**say)))
 
 
 class Tallies:

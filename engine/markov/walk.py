@@ -41,5 +41,4 @@ class Walker:
         leaning = self.leanings.get(state.context[-SPAN[self.chain.unit] :])
         if leaning is None:
             return True
-        factor = leaning.factors.get(state.row.tokens[choice], 1.0)
-        return self.random.random() * leaning.ceiling < factor
+        return self.random.random() < leaning.acceptance(state.row.tokens[choice], len(state.links))

@@ -58,7 +58,8 @@ class RedisStore(Store):
             connection, unread = pool.get_connection(), 0
             try:
                 for key, pairs in batches:
-                    connection.send_packed_command([hiredis.pack_command((b"HSET", key, *pairs))])
+                    words: Any = b"HSET", key, *pairs
+                    connection.send_packed_command([hiredis.pack_command(words)])
                     unread += 1
                     while unread and connection.can_read():
                         connection.read_response()

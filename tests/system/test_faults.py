@@ -148,15 +148,16 @@ async def test_redis_stalls_for_ten_seconds(system, store, connect):
 async def test_replacing_and_removing_under_load(system, store, connect):
     client, replies = connect(system), []
 
+    def replace_often():
+        for n in range(8):
+            wait_for(lambda n=n: len(replies) > 8 * n)
+            teach(store, village(seed=n))
+
     async def keep_asking(job):
         while not job.done():
             replies.extend(await asyncio.gather(*(client.ask(MARKOV) for _ in range(8))))
 
-    await keep_asking(
-        asyncio.create_task(
-            asyncio.to_thread(lambda: [teach(store, village(seed=n)) for n in range(8)])
-        )
-    )
+    await keep_asking(asyncio.create_task(asyncio.to_thread(replace_often)))
     assert len(replies) > 50
     assert not any(reply.error for reply in replies)
     await keep_asking(

@@ -161,6 +161,13 @@ def test_a_wrapped_book_becomes_sentences(width):
     assert read("book.txt", textwrap.indent(book, "   ")) == sentences
 
 
+def test_unwrapping_adds_no_space_after_a_hyphen_or_in_japanese():
+    assert read("a.txt", "a well-\nknown -\nfact\n\n猫が\n好き", split="paragraphs") == [
+        "a well-known - fact",
+        "猫が好き",
+    ]
+
+
 def test_messages_of_like_length_are_not_taken_for_a_book():
     lines = [line.rstrip(".").lower() for line in village(200)]
     assert read("chat.txt", "\n".join(lines)) == lines

@@ -42,28 +42,30 @@ class Recipe:
 def choose(size: int, core_seconds: float) -> Recipe:
     """For training from scratch on `size` bytes, with so much of one core's time."""
     units = next(u for u, work, text in _SIZES if core_seconds <= work or size <= text)
-    passes = core_seconds * _BYTES_A_SECOND * (256 / units) ** 2 / size
     recipe = Recipe(units=units, rate=0.008 * (256 / units) ** 1.1)
-    return _regularised(_with_table(recipe, size), passes)
+    recipe = _suited(recipe, size, core_seconds)
+    # Weight decay acts by the step, and a smaller text has fewer steps in which to be forgotten.
+    megabytes = min(max(size / 1e6, 0.05), 4)
+    return replace(
+        recipe,
+        decay=max(0.03, recipe.decay / megabytes**0.55),
+        table_rate=recipe.table_rate * min(1, megabytes) ** 0.5,
+    )
 
 
 def for_base(size: int, core_seconds: float) -> Recipe:
     """For fine-tuning, which needs smaller steps and fewer of them."""
-    recipe = Recipe(rate=0.002, epochs=12)
-    passes = core_seconds * _BYTES_A_SECOND * (256 / recipe.units) ** 2 / size
-    return _regularised(_with_table(recipe, size), passes)
+    return _suited(Recipe(rate=0.002, epochs=6), size, core_seconds)
 
 
-def _with_table(recipe: Recipe, size: int) -> Recipe:
-    rows = next(rows for rows, text in _TABLES if size <= text)
-    return replace(recipe, rows=rows, spans=(1, 2, 3, 4, 6) if size > 8e6 else recipe.spans)
-
-
-def _regularised(recipe: Recipe, passes: float) -> Recipe:
+def _suited(recipe: Recipe, size: int, core_seconds: float) -> Recipe:
     """The more often the text will be read, the more it takes to stop it being learned by heart."""
+    passes = core_seconds * _BYTES_A_SECOND * (256 / recipe.units) ** 2 / size
     strength = min(1.3, max(0.0, math.log2(min(passes, recipe.epochs)) / 3.5))
     return replace(
         recipe,
+        rows=next(rows for rows, text in _TABLES if size <= text),
+        spans=(1, 2, 3, 4, 6) if size > 8e6 else recipe.spans,
         decay=0.03 + 0.15 * strength,
         table_rate=0.2 * 0.45**strength,
         table_inertia=10 * 1000 ** min(1, strength),

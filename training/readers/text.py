@@ -37,9 +37,14 @@ def paragraphs(lines: Iterable[str]) -> Iterator[str]:
     for filled, block in groupby(lines, bool):
         if filled:
             parts = list(block)
-            if not (text := " ".join(parts)).isascii():
-                text = parts[0] + "".join(gap_between(a, b) + b for a, b in pairwise(parts))
+            if not (text := " ".join(parts)).isascii() or "- " in text:
+                text = parts[0] + "".join(_joint(a, b) + b for a, b in pairwise(parts))
             yield text
+
+
+def _joint(line: str, following: str) -> str:
+    broken_at_hyphen = line.endswith("-") and line[-2:-1].isalpha()
+    return "" if broken_at_hyphen else gap_between(line, following)
 
 
 def sentences(prose: Iterable[str]) -> Iterator[str]:
