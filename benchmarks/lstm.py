@@ -15,7 +15,9 @@ from engine.requests import Request
 from engine.service import Engine
 from engine.stores.redis import RedisStore
 from training.experiments.pages import table
+from training.loading import load
 from training.lstm.scoring import as_tensor, nats
+from training.readers.reading import ReadOptions
 
 _SEEDS = ["It was a", "Holmes", "", "I have never seen such a"]
 
@@ -56,24 +58,22 @@ def report(lab: Lab) -> str:
 
     def theirs(requests: list[Request], threads: int, onednn: bool) -> float:
         torch.set_num_threads(threads)
-        with torch.backends.mkldnn.flags(enabled=onednn):
+        with torch.backends.mkldnn.flags(enabled=onednn, allow_tf32=None):
             return sum(r.length for r in requests) / timed(
                 lambda: [textbook(network, r) for r in requests]
             )
 
-    settings = [
-        (threads, onednn)
-        for threads in range(1, min(4, os.cpu_count()) + 1)
-        for onednn in (True, False)
-    ]
-    best = max(settings, key=lambda setting: theirs(one, *setting))
+    def best_threads(onednn: bool) -> int:
+        return max(range(1, min(4, os.cpu_count()) + 1), key=lambda n: theirs(one, n, onednn))
+
+    default, tuned = (best_threads(True), True), (best_threads(False), False)
     ours(one)
     rows = []
     for job, requests, target in (("One stream", one, "10×"), ("16 requests at once", many, "25×")):
         mine, peer, usual = in_turn(
             partial(ours, requests),
-            partial(theirs, requests, *best),
-            partial(theirs, requests, best[0], True),
+            partial(theirs, requests, *tuned),
+            partial(theirs, requests, *default),
             runs=3,
         )
         rows.append(
@@ -92,7 +92,9 @@ def report(lab: Lab) -> str:
         partial(ours, [one[0].model_copy(update={"generator": one[0].generator.BLEND})]),
     )
 
-    text = as_tensor(lab.corpora.joinpath("tinyshakespeare.txt").read_bytes()[:20_000])
+    text = as_tensor(
+        load([str(lab.corpora / "war-and-peace.txt")], ReadOptions(), len).data[-30_000:]
+    )
     with archive.running():
         sampler = archive.load(store.get_blob(version.key(ARCHIVE)))
         traced = sampler(
@@ -110,7 +112,7 @@ def report(lab: Lab) -> str:
         "Prattle",
         "Python loop",
         "Ratio",
-        "The loop, oneDNN off if faster",
+        "The loop with oneDNN off",
         "Ratio",
         "Target",
     ]

@@ -4,9 +4,9 @@ import shutil
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from engine.errors import StoreError
@@ -15,6 +15,7 @@ from engine.stores.base import REVISION, Store
 _EACH_CONNECTION = """
 PRAGMA trusted_schema = OFF;
 PRAGMA journal_size_limit = 16000000;
+PRAGMA cache_size = -32000;
 PRAGMA synchronous = NORMAL;
 PRAGMA secure_delete = FAST;
 """
@@ -25,7 +26,7 @@ CREATE TABLE IF NOT EXISTS hashes (
     id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, expires REAL
 );
 """
-_ROWS_PER_STATEMENT = 400
+_ROWS_PER_STATEMENT, _BATCHES_PER_COMMIT = 400, 16
 
 
 class SqliteStore(Store):
@@ -71,9 +72,17 @@ class SqliteStore(Store):
         with self._transaction("IMMEDIATE"):
             table = self._table(key) or self._create(key)
             for start in range(0, len(pairs), 2 * _ROWS_PER_STATEMENT):
-                cells = pairs[start : start + 2 * _ROWS_PER_STATEMENT]
+                # sqlite3 looks for an adapter for every `bytes`, but binds a `bytearray` at once.
+                cells = list(map(bytearray, pairs[start : start + 2 * _ROWS_PER_STATEMENT]))
                 rows = ",".join(["(?,?)"] * (len(cells) // 2))
                 self._db.execute(f"INSERT OR REPLACE INTO {table} VALUES {rows}", cells)
+
+    def put_all(self, batches: Iterable[tuple[str, Sequence[bytes]]]) -> None:
+        """Several batches share a commit. They are made first, so that the lock is held briefly."""
+        waiting = iter(batches)
+        while group := list(islice(waiting, _BATCHES_PER_COMMIT)):
+            with self._transaction("IMMEDIATE"):
+                super().put_all(group)
 
     def swap(self, key: str, revision: bytes, pairs: Sequence[bytes]) -> bool:
         with self._transaction("IMMEDIATE"):
@@ -115,7 +124,8 @@ class SqliteStore(Store):
 
     def _create(self, key: str) -> str:
         table = f"hash{self._db.execute('INSERT INTO hashes (key) VALUES (?)', (key,)).lastrowid}"
-        self._db.execute(f"CREATE TABLE {table} (field BLOB PRIMARY KEY, value BLOB) WITHOUT ROWID")
+        # Not WITHOUT ROWID: there, passing a long row in a search means reading all of it.
+        self._db.execute(f"CREATE TABLE {table} (field BLOB PRIMARY KEY, value BLOB)")
         return table
 
     def _select(
