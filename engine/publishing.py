@@ -36,8 +36,11 @@ def draft(catalog: Catalog, name: str) -> Iterator[Version]:
         if fields.get(loose, _NOW) != _NOW:
             fields[loose] = _lease()
 
+    def is_published(fields: Fields) -> bool:
+        return version.nonce.encode() in fields.get(MODEL + name, b"")
+
     def give_up(fields: Fields) -> None:
-        if version.nonce.encode() not in fields.get(MODEL + name, b""):
+        if not is_published(fields):
             fields[loose] = _NOW
 
     def keep_alive() -> None:
@@ -50,14 +53,15 @@ def draft(catalog: Catalog, name: str) -> Iterator[Version]:
     threading.Thread(target=keep_alive, daemon=True).start()
     try:
         yield version
-    except BaseException:
-        with suppress(StoreError):  # the lease runs out instead
-            catalog.store.drop(version.prefix)  # first, since a full disk has no room to record it
-        raise
     finally:
         finished.set()
-        with suppress(StoreError):
-            catalog.change(give_up)
+        with suppress(StoreError):  # the lease runs out instead
+            try:
+                catalog.change(give_up)
+            except StoreError:  # a full disk has no room to record it until the keys are gone
+                if not is_published(catalog.refresh().fields):
+                    catalog.store.drop(version.prefix)
+                    catalog.change(give_up)
             reclaim(catalog)
 
 

@@ -83,7 +83,7 @@ def train_lstm(
     resume: bool = False,
     plot: Path | None = None,
 ) -> Model:
-    """When `interrupted` is set, publishes the best weights so far."""
+    """When `interrupted` is set, publishes the best weights so far, if they are an improvement."""
     if (size := len(corpus.data)) < MIN_LSTM_BYTES:
         raise TooLittleTextError(
             f"An LSTM needs at least {MIN_LSTM_BYTES:,} bytes of text, and does well from 50,000. "
@@ -99,6 +99,9 @@ def train_lstm(
     plan = Plan(options.minutes or default_minutes(size), options.from_scratch, resumed)
     with draft(catalog, name) as version:
         part, curve = build(catalog.store, version, corpus, plan, interrupted)
+        rival = old.lstm if old and old.lstm and old.lstm.origin.text == part.origin.text else None
+        if interrupted.is_set() and part.loss >= (rival.loss if rival else curve[0].validation):
+            raise PrattleError("Stopped before the LSTM had improved, so the store is as it was.")
         model = publish(catalog, name, {"lstm": part})
     if plot:
         from engine import plots

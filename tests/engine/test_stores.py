@@ -95,6 +95,17 @@ def test_a_failed_draft_is_reclaimed_and_the_old_model_stays(store):
     assert ask(store) == ["a b"]
 
 
+def test_an_interruption_just_after_publishing_loses_nothing(store, monkeypatch):
+    def publish_then_stop(*arguments):
+        publishing.publish(*arguments)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("training.pipeline.publish", publish_then_stop)
+    with pytest.raises(KeyboardInterrupt):
+        teach(store, ["a b"])
+    assert ask(store) == ["a b"]
+
+
 def test_a_writer_that_slept_through_its_lease_cannot_publish(store, monkeypatch):
     old, catalog = teach(store, ["a b"]), Catalog(store)
     with publishing.draft(catalog, "m") as version:
