@@ -81,6 +81,14 @@ def test_a_diverged_run_is_never_published(embedded, monkeypatch):
     assert embedded.keys("prattle:model") == []
 
 
+def test_an_early_stop_never_replaces_a_better_lstm(embedded, add_village):
+    before, stopped = add_village(embedded), threading.Event()
+    stopped.set()
+    with pytest.raises(PrattleError, match="as it was"):
+        train_lstm(Catalog(embedded), "village", corpus_of(village()), Options(), stopped)
+    assert Catalog(embedded).refresh().get("village") == before
+
+
 def test_the_ngram_table_is_bounded(monkeypatch):
     monkeypatch.setattr(ngrams, "MAX_CONTEXTS", 500)
     monkeypatch.setattr(ngrams, "MAX_TEXT", 20_000)
@@ -141,9 +149,9 @@ def test_ctrl_c_keeps_the_best_and_resume_goes_on(cli, embedded, tmp_path):
     assert Path("loss.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_a_foreign_script_gets_a_trial_and_speaks_its_own_alphabet(cli):
+def test_a_foreign_script_starts_from_scratch_and_speaks_its_own_alphabet(cli):
     letters = str.maketrans("abcdefghijklmnoprstuvwy", "абцдефгхийклмнопрстувшы")
     Path("ru.txt").write_text("\n".join(village(300)).lower().translate(letters), "utf-8")
     ran = cli("train", "ru.txt", "--only", "lstm", "--minutes", 0.1, "--json")
-    assert "Trial from scratch" in ran.err
+    assert not cli("models", "--json").json[0]["lstm"]["from_base"]
     assert not any("a" <= letter <= "z" for letter in ran.json[0]["samples"]["lstm"])

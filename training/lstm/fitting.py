@@ -46,11 +46,11 @@ class Fit:
         Ends with the best weights in the network.
         """
         learner, start = self.learner, time.monotonic()
-        first, seconds = learner.steps, max(deadline - self.check_seconds - start, 1e-3)
+        seconds = max(deadline - self.check_seconds - start, 1e-3)
         interval = max(1 / _CHECKS, self.check_seconds / (_CHECKING_SHARE * seconds))
         next_check, cooling, recent, loss = interval, None, math.nan, 0.0
         while not interrupted.is_set():
-            taken = learner.steps - first
+            taken = learner.steps
             done = max((time.monotonic() - start) / seconds, taken / self._max_steps)
             if cooling:
                 since, level = cooling

@@ -2,7 +2,6 @@
 
 import threading
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from torch import Tensor
@@ -21,8 +20,10 @@ from training.lstm.fitting import Fit, Point
 from training.lstm.learner import Learner
 from training.markov.numbering import number
 
-_FAMILIAR = 2.4  # nats a byte; on text that the base finds this easy, it has always won
-_TRIAL_SHARE = 0.08  # of the budget, for each side of a trial
+# Fine-tuning wins when the untuned base has under this share of an untrained network's validation
+# loss: English is at 0.4 to 0.65 and gains, German and Russian are above 0.9 and lose.
+# The floor on chances keeps a few bytes that it has never met, such as line breaks, from deciding.
+_FAMILIAR, _CHANCE_FLOOR = 0.8, 0.002
 _STORING_SECONDS = 0.4
 
 
@@ -36,8 +37,7 @@ class Plan:
 def build(
     store: Store, version: Version, corpus: Corpus, plan: Plan, interrupted: threading.Event
 ) -> tuple[LstmPart, list[Point]]:
-    began, machine = time.monotonic(), hardware.choose()
-    seconds = 60 * plan.minutes
+    began = time.monotonic()
     words = number(corpus.data, Unit.WORD)
     copies.save(store, version, words.vocabulary, words.ids)
     del words
@@ -45,17 +45,11 @@ def build(
     text, validation = data.split(corpus.stream)
     table = ngrams.build(text)
     by_ngrams = scoring.ngram_chances(table, validation)
-    deadline = began + seconds - _STORING_SECONDS
+    deadline = began + 60 * plan.minutes - _STORING_SECONDS
 
-    def start(chosen: recipe.Recipe, network: Network) -> Fit:
-        return Fit(Learner(network, text, chosen, machine), validation, chosen.steps(len(text)))
-
-    def run(fit: Fit, title: str, until: float) -> None:
-        with progress.bar(title) as advance:
-            fit.run(until, interrupted, advance)
-
-    fit, from_base = _starting_point(store, plan, text, seconds * machine.cores, start, run)
-    run(fit, "LSTM", deadline)
+    fit, from_base = _starting_point(store, plan, text, validation)
+    with progress.bar("LSTM, from the base" if from_base else "LSTM") as advance:
+        fit.run(deadline, interrupted, advance)
     ngrams.fit_gate(table, fit.chances, *by_ngrams)
     network = fit.learner.network
     weights.save(store, version, network, table)
@@ -72,24 +66,20 @@ def build(
     return part, fit.curve
 
 
-def _starting_point(
-    store: Store,
-    plan: Plan,
-    text: Tensor,
-    work: float,
-    start: Callable[[recipe.Recipe, Network], Fit],
-    run: Callable[[Fit, str, float], None],
-) -> tuple[Fit, bool]:
+def _starting_point(store: Store, plan: Plan, text: Tensor, validation: Tensor) -> tuple[Fit, bool]:
     """The stored weights, the base or a new network; and whether it descends from the base."""
+    machine = hardware.choose()
+    work = 60 * plan.minutes * machine.cores
     tuning, fresh = recipe.for_base(len(text), work), recipe.choose(len(text), work)
+
+    def start(chosen: recipe.Recipe, network: Network) -> Fit:
+        return Fit(Learner(network, text, chosen, machine), validation, chosen.steps(len(text)))
+
     if plan.resume:
         return start(tuning, weights.load(store, plan.resume.version)[0]), plan.resume.from_base
-    if plan.from_scratch:
-        return start(fresh, data.fresh_network(fresh, text)), False
-    tuned = start(tuning, base_network(tuning.rows))
-    if tuned.loss < _FAMILIAR:
-        return tuned, True
     new = start(fresh, data.fresh_network(fresh, text))
-    for fit, title in ((tuned, "Trial from the base"), (new, "Trial from scratch")):
-        run(fit, title, time.monotonic() + _TRIAL_SHARE * 60 * plan.minutes)
-    return (tuned, True) if tuned.loss <= new.loss else (new, False)
+    if not plan.from_scratch:
+        tuned = start(tuning, base_network(tuning.rows))
+        if scoring.nats(tuned.chances.clamp(min=_CHANCE_FLOOR)) < _FAMILIAR * new.loss:
+            return tuned, True
+    return new, False
