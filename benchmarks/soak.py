@@ -19,7 +19,7 @@ from tests.support.servers import worker
 from training.experiments.pages import table
 
 REQUESTS, MODELS, AT_ONCE, LIMIT_SECONDS = 100_000, 20, 48, 900
-_CACHE_MB = 128  # under what the models need, so that eviction is exercised
+_CACHE_MB = 192  # under what the models need, so that eviction is exercised
 
 
 async def _soak(lab: Lab, stack: ExitStack) -> str:

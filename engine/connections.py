@@ -9,16 +9,19 @@ import redis
 
 from engine.errors import PrattleError, StoreError
 
-OPTIONS: dict[str, Any] = {"socket_timeout": 5, "socket_connect_timeout": 2, "protocol": 2}
+_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 2, "protocol": 2}
 
 
-def connect(url: str) -> Any:
-    """A client that never repeats a command by itself, and waits rather than fails when busy."""
+def connect(url: str, flavour: Any = redis) -> Any:
+    """A client that never repeats a command by itself, and waits rather than fails when busy.
+
+    `flavour` is `redis` or `redis.asyncio`.
+    """
     try:
-        pool = redis.BlockingConnectionPool.from_url(url, **OPTIONS)
+        pool = flavour.BlockingConnectionPool.from_url(url, **_OPTIONS)
     except ValueError:
         raise PrattleError("A Redis URL must look like redis://localhost:6379/0.") from None
-    return redis.Redis.from_pool(pool)
+    return flavour.Redis.from_pool(pool)
 
 
 def without_secrets(url: str) -> str:

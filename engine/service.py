@@ -99,7 +99,7 @@ class Engine:
                 answers = [Reply(error=str(error))] * len(batch)
             except Exception as error:  # corrupt data can raise anything, and the worker must live
                 log.debug("%s reading %s", type(error).__name__, part.version.prefix)
-                self._cache.clear()
+                self._cache.pop(part.version.nonce, None)
                 answers = [Reply(error=str(damaged(part.version.name)))] * len(batch)
             replies.update(zip(batch, answers, strict=True))
         return replies

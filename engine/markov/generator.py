@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from engine.blocklist import blocker
 from engine.errors import PrattleError
 from engine.judging import Candidate, Job
 from engine.markov.chain import Chain
@@ -29,7 +30,9 @@ class MarkovDraws:
         self._lexicon = Lexicon(chain.store, part)
         self._walker = Walker(chain, order, request.heat, job.random, leanings)
         self._start = chain.state((START,), order)
-        heard = request.heard and self._lexicon.most_telling(request.heard)
+        heard = request.heard and self._lexicon.most_telling(
+            request.heard, blocker(request.blocked)
+        )
         self._about = request.about.strip() or heard
         self._seeded = opening(chain, request.seed, order, may_end=job.fills)
 

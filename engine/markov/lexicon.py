@@ -1,6 +1,6 @@
 """A chain's words by folded spelling, and a few ways to arrive at each of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 
 from engine.folding import fold_word
@@ -25,15 +25,15 @@ class Lexicon:
         key, folded = self._part.version.key(SPELLINGS), list(map(fold_word, words))
         return [Row(row).items() if row else [] for row in self._store.get_many(key, folded)]
 
-    def most_telling(self, message: str) -> str:
+    def most_telling(self, message: str, is_blocked: Callable[[str], bool]) -> str:
         """The rarest of a message's words that the corpus knows well, or else knows at all."""
         known = [
             (sum(count for _, count in spellings), fold_word(spellings[0][0]))
             for spellings in self.spellings(Unit.WORD.tokenise(message))
-            if spellings and any(map(str.isalpha, spellings[0][0]))
+            if spellings and any(map(str.isalpha, word := spellings[0][0])) and not is_blocked(word)
         ]
         limit = max(_WELL_KNOWN, _TOO_COMMON * self._part.words)
-        ranked = [(not _WELL_KNOWN <= n <= limit, n, -len(word), word) for n, word in known]
+        ranked = [(not _WELL_KNOWN <= n <= limit, n, -len(fold), fold) for n, fold in known]
         return min(ranked)[-1] if ranked else ""
 
     def lead_up_to(self, phrase: str, room: int, random: Random) -> tuple[str, str] | None:

@@ -21,7 +21,7 @@ SPAN = {Unit.WORD: 1, Unit.CHAR: 3}
 PANELS = 16
 STEP = 3.0  # the factor of one panel that likes a transition
 MIN_FACTOR, MAX_FACTOR = 0.4, 30.0
-MAX_TRANSITIONS = 20_000  # for one server and model
+PANEL_QUOTA = 1500  # transitions that one panel may add, so that no one can fill the table
 # A dislike says less than a like, since most of a poor sentence is innocent.
 _WORTH = {1: 3, 0: 0, -1: -1}  # of a vote, in its panel's tally
 _DISLIKE = 0.1  # of a step, for a panel whose tally is negative
@@ -55,7 +55,7 @@ def transitions(unit: Unit, text: str, given: int) -> set[str]:
     return {" ".join(tokens[at : at + width]) for at in range(len(tokens) - width + 1)}
 
 
-@lru_cache(maxsize=MAX_TRANSITIONS)
+@lru_cache(maxsize=PANELS * PANEL_QUOTA)
 def _factor(tallies: bytes) -> float:
     say = sum(1 if tally > 0 else -_DISLIKE for tally in json.loads(tallies) if tally)
     return min(MAX_FACTOR, max(MIN_FACTOR, float(STEP**say)))
@@ -72,15 +72,16 @@ class Tallies:
 
     def add(self, steps: Iterable[str], panel: int, before: int, vote: int) -> None:
         """Count a vote of 1 or -1 in place of an earlier one, or of 0. One writer at a time."""
-        fields = sorted(steps)
-        full = self._store.size(self.key) >= MAX_TRANSITIONS
+        fields, quota = sorted(steps), f"added:{panel}"
+        added = int(self._store.get(self.key, quota) or 0)
         pairs = [REVISION.encode(), secrets.token_hex(8).encode()]
         for field, stored in zip(fields, self._store.get_many(self.key, fields), strict=True):
-            if stored or not full:
+            if stored or added < PANEL_QUOTA:
+                added += stored is None
                 tallies = json.loads(stored) if stored else [0] * PANELS
                 tallies[panel] += _WORTH[vote] - _WORTH[before]
                 pairs += [field.encode(), json.dumps(tallies, separators=(",", ":")).encode()]
-        self._store.put(self.key, pairs)
+        self._store.put(self.key, [*pairs, quota.encode(), b"%d" % added])
 
     def factors(self) -> dict[Context, float]:
         """Each adjusted transition, as its tokens, with its factor."""

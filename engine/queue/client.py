@@ -8,7 +8,7 @@ from typing import Any
 
 import redis.asyncio
 
-from engine.connections import OPTIONS, plain_errors
+from engine.connections import connect, plain_errors
 from engine.errors import StoreError
 from engine.queue import protocol
 from engine.requests import Reply, Request
@@ -27,8 +27,7 @@ _WATCH_SECONDS = 0.1
 
 class QueueClient:
     def __init__(self, url: str) -> None:
-        pool = redis.asyncio.BlockingConnectionPool.from_url(url, **OPTIONS)
-        self._redis: Any = redis.asyncio.Redis.from_pool(pool)
+        self._redis = connect(url, redis.asyncio)
         self._name, self._numbers = secrets.token_hex(8), itertools.count()
         self._waiting: dict[bytes, asyncio.Future[Reply | str]] = {}  # a string: why none will come
         self._tasks: list[asyncio.Task[None]] = []

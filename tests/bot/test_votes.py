@@ -28,6 +28,14 @@ def test_one_voter_hits_a_cap(embedded):
     assert max(votes.Tallies(embedded, 1, "m").factors().values()) == votes.STEP
 
 
+def test_one_voter_cannot_crowd_others_out(embedded, monkeypatch):
+    monkeypatch.setattr(votes, "PANEL_QUOTA", 5)
+    tallies = votes.Tallies(embedded, 1, "m")
+    tallies.add([f"x {n}" for n in range(20)], 0, 0, 1)
+    tallies.add(["y z"], 1, 0, 1)
+    assert len(tallies.factors()) == 6
+
+
 def test_factors_are_bounded_exact_and_outlive_a_retraining(embedded):
     teach(embedded, ["x a", "x b"])
     tallies = votes.Tallies(embedded, 1, "m")

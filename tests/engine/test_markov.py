@@ -185,6 +185,7 @@ def test_a_message_is_answered_about_its_most_telling_word(embedded):
     text = ask(embedded, heard="is the VIOLIN in the zzz shop?")[0]
     assert "violin" in text
     assert "zzz" not in ask(embedded, heard="zzz")[0]
+    assert "mill" in ask(embedded, heard="violin mill", blocked=("violin",))[0]
 
 
 def test_a_blocked_candidate_is_drawn_again(embedded):

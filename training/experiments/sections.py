@@ -113,7 +113,11 @@ def defaults(bench: Bench) -> str:
     bench.run(f'inspect drama --top 20 --plot "{PICTURES / "transitions.png"}"')
     nats, replies = bench.evaluate("drama drama-test.txt")
     rows = [
-        [f"`{name}`", f"{nats[name]:.3f}", *(f"{share or 0:.1%}" for share in shares.values())]
+        [
+            f"`{name}`",
+            f"{nats[name]:.3f}",
+            *("-" if share is None else f"{share:.1%}" for share in shares.values()),
+        ]
         for name, shares in replies.items()
     ]
     commands = (f'{name} "My lord," --model drama --random-seed 1' for name in replies)
