@@ -10,11 +10,8 @@ from random import Random
 import psutil
 
 from benchmarks.measuring import Lab, percentile
-from engine.catalog import Catalog
 from engine.queue.client import QueueClient
 from engine.requests import Request
-from engine.stores.redis import RedisStore
-from engine.transfer import import_model
 from tests.support.servers import worker
 from training.experiments.pages import table
 
@@ -23,11 +20,7 @@ _CACHE_MB = 192  # under what the models need, so that eviction is exercised
 
 
 async def _soak(lab: Lab, stack: ExitStack) -> str:
-    random, client, catalog = (
-        Random(0),
-        QueueClient(lab.redis.url),
-        Catalog(RedisStore(lab.redis.url)),
-    )
+    random, client = Random(0), QueueClient(lab.redis.url)
     numbers, outcomes, times, rows, kills = count(), Counter(), [], [], 0
 
     def start(name: str) -> psutil.Process:
@@ -38,7 +31,7 @@ async def _soak(lab: Lab, stack: ExitStack) -> str:
         )
 
     def add(number: int) -> None:
-        import_model(catalog, lab.folder / "soak.prattle", f"m{number}", replace=True)
+        lab.prattle("import", "soak.prattle", "--name", f"m{number}", "--replace")
 
     async def keep_asking() -> None:
         while next(numbers) < REQUESTS:

@@ -57,9 +57,8 @@ class Desk:
             return await command.run(services, Call(caller, call.server, values()))
 
         # A manager must not be able to lock everyone out of the settings.
-        return await self.serve(
-            caller, handler, anywhere=command.for_managers and caller.manages_server
-        )
+        anywhere = command.for_managers and caller.manages_server
+        return await self.serve(caller, handler, anywhere=anywhere)
 
     async def serve(
         self, caller: Caller, handler: Handler, *, anywhere: bool = False, quiet: bool = False
@@ -70,48 +69,30 @@ class Desk:
                 return refusal
             try:
                 server = await self._settings(caller)
-            except StoreError:
-                if refusal := self._too_fast(caller, quiet):
-                    return refusal
-                raise
-            if (
-                server.channels
-                and not anywhere
-                and not {caller.channel, caller.parent} & {*server.channels}
-            ):
-                return Answer(
-                    "I answer only in", channels=server.channels, private=True, only_if_owed=True
-                )
-            return self._too_fast(caller, quiet) or await handler(
-                self.services, Call(caller, server)
-            )
+            except StoreError as error:
+                return self._too_fast(caller, quiet) or Answer(str(error), private=True)
+            if not (anywhere or server.allows(caller.channel, caller.parent)):
+                return _refusal("I answer only in", server.channels)
+            call = Call(caller, server)
+            return self._too_fast(caller, quiet) or await handler(self.services, call)
         except PrattleError as error:
             return Answer(str(error), private=True)
         except Exception as error:
             log_failure(error)
-            return Answer(
-                "Something went wrong on my side. My host can find it in the log.", private=True
-            )
+            return Answer("Something went wrong. My host can find it in the log.", private=True)
 
     async def _settings(self, caller: Caller) -> ServerSettings:
-        servers = self.services.servers
-        return servers.known.get(caller.server) or await asyncio.to_thread(
-            servers.get, caller.server
-        )
+        if known := self.services.servers.known.get(caller.server):
+            return known
+        return await asyncio.to_thread(self.services.servers.get, caller.server)
 
     def _unserved(self, caller: Caller) -> Answer | None:
         host = self.services.settings
-        if caller.server is None:
-            served, place = host.direct_messages, "direct messages"
-        else:
-            served, place = not host.servers or caller.server in host.servers, "this server"
-        return (
-            None
-            if served
-            else Answer(
-                f"My host has not turned me on for {place}.", private=True, only_if_owed=True
-            )
-        )
+        if caller.server is None and not host.direct_messages:
+            return _refusal("My host has not turned me on for direct messages.")
+        if caller.server is not None and host.servers and caller.server not in host.servers:
+            return _refusal("My host has not turned me on for this server.")
+        return None
 
     def _too_fast(self, caller: Caller, quiet: bool) -> Answer | None:
         limits = [(self._users, caller.user, "Slow down a little.")]
@@ -122,6 +103,10 @@ class Desk:
                 text = f"{why} Try again in {math.ceil(wait)} s."
                 return Answer(text, private=True, only_if_owed=not limit.first_refusal(key))
         return None
+
+
+def _refusal(text: str, channels: tuple[int, ...] = ()) -> Answer:
+    return Answer(text, channels=channels, private=True, only_if_owed=True)
 
 
 def log_failure(error: BaseException) -> None:

@@ -19,6 +19,10 @@ class ServerSettings(Record):
     blocked: tuple[str, ...] = ()
     conversation: bool = True
 
+    def allows(self, channel: int, parent: int | None) -> bool:
+        """A thread follows its parent."""
+        return not self.channels or channel in self.channels or parent in self.channels
+
 
 class Servers:
     """The bot is the only writer, so what it has read stays good. Store calls block."""

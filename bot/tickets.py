@@ -32,27 +32,23 @@ class Ticket:
 
     @classmethod
     def of(cls, request: Request, reply: Reply, asker: int) -> "Ticket":
-        given = (
-            reply.text.find(reply.topic) + len(reply.topic) if reply.topic else len(request.seed)
-        )
+        given = len(request.seed) + reply.text.find(reply.topic) + len(reply.topic)
         numbers = request.length, request.order or 0, given, len(reply.topic)
         return cls(request.generator, reply.model, asker, request.heat, *numbers)
 
     def encode(self, action: Action) -> str:
         """At most 100 characters."""
         numbers = (f"{n:x}" for n in (self.asker, self.length, self.order, self.given, self.topic))
-        return ":".join(
-            [_MARK, action, self.generator, self.model, f"{self.temperature:.4g}", *numbers]
-        )
+        heat = f"{self.temperature:.4g}"
+        return ":".join([_MARK, action, self.generator, self.model, heat, *numbers])
 
     @classmethod
     def decode(cls, custom_id: str) -> "tuple[Action, Ticket] | None":
         match custom_id.split(":"):
             case [mark, action, generator, model, temperature, *numbers] if mark == _MARK:
                 asker, *rest = (int(number, 16) for number in numbers)
-                return Action(action), cls(
-                    Generator(generator), model, asker, float(temperature), *rest
-                )
+                ticket = cls(Generator(generator), model, asker, float(temperature), *rest)
+                return Action(action), ticket
         return None
 
     def request(self, seed: str = "", about: str = "") -> Request:

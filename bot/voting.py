@@ -37,10 +37,8 @@ class BallotBox:
         if time.time() > closes:
             raise PrattleError(f"Voting on a reply closes after {OPEN_HOURS} hours.")
         unit = open_chain(self._catalog.refresh(), model).unit
-        key, voter = (
-            f"{votes.server_prefix(server)}ballots:{reply.id}:",
-            _scramble(reply.id, user).hex(),
-        )
+        key = f"{votes.server_prefix(server)}ballots:{reply.id}:"
+        voter = _scramble(reply.id, user).hex()
         with self._lock:
             before = int(self._store.get(key, voter) or 0)
             if before == vote:

@@ -1,7 +1,8 @@
 """The one loop that makes a reply: generators draw candidates, and this judges them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import filterfalse
 from random import Random
 
 from engine.blocklist import blocker
@@ -14,6 +15,7 @@ from engine.tokens import gap_between
 # What each flaw costs. Any copy is worse than any rough edge, and silence is worst.
 _SILENT, _COPIED, _CUT, _UNPAIRED = 1e9, 10.0, 3.0, 1.0
 _TRIES = {Generator.MARKOV: 60, Generator.LSTM: 5, Generator.BLEND: 5}
+_MANY_MESSAGES = 20  # so long a draw seldom comes clean, so its blocked messages are dropped
 _FULL_TRIES_UP_TO = 2000  # characters; a longer reply gets fewer
 
 
@@ -52,9 +54,13 @@ class Job:
         return self.request.fill or self.part.layout is Layout.RAW
 
     def consider(self, candidate: Candidate) -> None:
-        text, whole = self._trim(candidate)
         self.tries -= 1
-        if blocker(self.request.blocked)(text):
+        is_blocked, messages = blocker(self.request.blocked), candidate.messages
+        if len(messages) > _MANY_MESSAGES and is_blocked(" ".join(messages)):
+            kept = [messages[0], *filterfalse(is_blocked, messages[1:-1])]  # the last is unfinished
+            candidate = replace(candidate, messages=kept, ended=True)
+        text, whole = self._trim(candidate)
+        if is_blocked(text):
             return
         cost = self._cost(candidate, text, whole)
         if self.best is None or cost < self.best[0]:
@@ -68,10 +74,8 @@ class Job:
         pieces = [given + (first if given[-1:].strip() else first.lstrip(" "))]
         on_lines = self.request.fill and self.part.layout is Layout.LINES
         for message in filter(None, later):
-            pieces += [
-                "\n" if on_lines and pieces[-1] else gap_between(pieces[-1], message),
-                message,
-            ]
+            gap = "\n" if on_lines and pieces[-1] else gap_between(pieces[-1], message)
+            pieces += [gap, message]
         text, start = "".join(pieces), len(given)
         stop = len(self.request.seed) + self.request.length
         if len(text) <= stop:

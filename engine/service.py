@@ -154,6 +154,6 @@ class Engine:
 
 def _reply(job: Job) -> Reply:
     if job.best is None:
-        return Reply(error="Everything that came to mind held a blocked word. Try another seed.")
+        return Reply(error="Every try held a blocked word. Try another seed or a shorter length.")
     _, text, candidate = job.best
     return Reply(text=text, model=job.part.version.name, topic=candidate.topic, note=candidate.note)

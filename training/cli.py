@@ -126,10 +126,8 @@ def evaluate(
         raw = raw or all(part.layout is Layout.RAW for part in model.parts.values())
         corpus = load([file], ReadOptions(raw=raw, field=field), tell)
         extra = [load([dictionary], ReadOptions(raw=True), tell)] if dictionary else []
-        bits, known = (
-            report.bits_per_byte(store, model, corpus),
-            report.dictionary(store, model, [corpus, *extra]),
-        )
+        bits = report.bits_per_byte(store, model, corpus)
+        known = report.dictionary(store, model, [corpus, *extra])
         samples = {key: report.quality(store, model, Generator(key), known) for key in bits}
     lines = ["          bits a byte  real words  copied  closed"]
     for key, shares in samples.items():

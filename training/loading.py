@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TextIO
 
@@ -50,13 +51,11 @@ def load(names: Sequence[str], options: ReadOptions, say: Callable[[str], None])
         if data.tell() == before:
             raise PrattleError(f"{sources.short_name(source)} holds no text to learn from.")
     whole = data.getvalue()
-    origin = Origin(
-        names=tuple(map(sources.short_name, names)),
-        places=digest(repr((sorted(map(_place, names)), options.field, options.where)).encode())
-        if sources.STDIN not in names
-        else digest(whole),
-        text=digest(whole),
-    )
+    text_digest = digest(whole)
+    # Standard input has no place, so only the same text counts as the same source.
+    places = sorted(text_digest if name == sources.STDIN else _place(name) for name in names)
+    chosen = digest(repr((places, options.field, options.where)).encode())
+    origin = Origin(names=tuple(map(sources.short_name, names)), places=chosen, text=text_digest)
     return Corpus(whole, layouts.most_common(1)[0][0], origin)
 
 
@@ -74,17 +73,14 @@ def _read(document: Document, options: ReadOptions, out: io.BytesIO) -> tuple[La
         raise NoText(f"is not text ({found['mime_type']}). Save it as plain text, CSV or JSON.")
 
     def open_text() -> TextIO:
-        return io.TextIOWrapper(
-            io.BytesIO(document.data), encoding, newline="" if options.raw else None
-        )
+        newline = "" if options.raw else None
+        return io.TextIOWrapper(io.BytesIO(document.data), encoding, newline=newline)
 
     label = "ASCII" if document.data.isascii() and encoding == "Windows-1252" else encoding
     try:
         if options.raw:
-            stream = open_text()
-            size = sum(
-                out.write(block.encode()) for block in iter(lambda: stream.read(1 << 20), "")
-            )
+            blocks = iter(partial(open_text().read, 1 << 20), "")
+            size = sum(out.write(block.encode()) for block in blocks)
             out.write(BOUNDARY if size else b"")
             return Layout.RAW, f"one continuous text, {label}, {size:,} bytes."
         reading = _reading(document.suffix, open_text, options)
@@ -100,9 +96,7 @@ def _read(document: Document, options: ReadOptions, out: io.BytesIO) -> tuple[La
     except UnicodeError:
         raise Unreadable(f"is not valid {encoding}. Name its encoding with --encoding.") from None
     if not kept:
-        raise NoText(
-            "has no message that --where selects." if options.where else "has no messages."
-        )
+        raise NoText("has no messages" + (" that --where selects." if options.where else "."))
     noun = "sentences" if reading.layout is Layout.SENTENCES else "messages"
     return reading.layout, f"{reading.format}, {label}; {kept:,} {noun} kept, {skipped:,} skipped."
 

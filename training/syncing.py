@@ -46,18 +46,13 @@ def sync(catalog: Catalog, folder: Path) -> Iterator[Outcome]:
             os.nice(10)
         for name, paths in list(entries.items()):
             try:
-                options = Options.model_validate(tables.get(name, {}))
+                options = _options(tables.get(name, {}))
                 if kind in options.kinds:
                     yield Outcome(name, kind, _update(catalog, name, paths, kind, options))
             except TooLittleTextError as error:
                 yield Outcome(name, kind, str(error))
-            except (PrattleError, ValidationError, OSError) as error:
-                why = (
-                    f"In {OPTIONS_FILE}, {describe(error)}"
-                    if isinstance(error, ValidationError)
-                    else error
-                )
-                yield Outcome(name, kind, str(why), failed=True)
+            except (PrattleError, OSError) as error:
+                yield Outcome(name, kind, str(error), failed=True)
                 del entries[name]
     if all(model.demo for model in catalog.refresh().models()):
         ensure_demo(catalog)
@@ -78,12 +73,18 @@ def _read_options(file: Path) -> dict[str, Any]:
         raise PrattleError(f"{file} is not valid TOML: {error}.") from None
 
 
+def _options(table: object) -> Options:
+    try:
+        return Options.model_validate(table)
+    except ValidationError as error:
+        raise PrattleError(f"In {OPTIONS_FILE}, {describe(error)}") from None
+
+
 def _update(catalog: Catalog, name: str, paths: list[Path], kind: Kind, options: Options) -> str:
     if len(paths) > 1:
         raise PrattleError(f"{paths[0].name} and {paths[1].name} would have one name. Rename one.")
-    stamp = _stamp(
-        paths[0], options.model_dump_json(exclude=_IRRELEVANT[kind], exclude_defaults=True)
-    )
+    relevant = options.model_dump_json(exclude=_IRRELEVANT[kind], exclude_defaults=True)
+    stamp = _stamp(paths[0], relevant)
     old = catalog.refresh().find(name)
     if old and (part := old.parts.get(kind)):
         if part.origin.stamp == stamp:

@@ -23,28 +23,17 @@ def offered(ticket: Ticket, *, in_server: bool) -> list[Action]:
 async def press(
     action: Action, ticket: Ticket, reply: Posted, services: Services, call: Call
 ) -> Answer:
-    server = call.caller.server
+    opening, server = reply.text[: ticket.given], call.caller.server
+    if action is Action.AGAIN and ticket.topic:
+        return await respond(services, call, ticket.request(about=opening[-ticket.topic :]))
     if action is Action.AGAIN:
-        opening = reply.text[: ticket.given]
-        again = (
-            ticket.request(about=opening[-ticket.topic :])
-            if ticket.topic
-            else ticket.request(opening)
-        )
-        return await respond(services, call, again)
+        return await respond(services, call, ticket.request(opening))
     if action is Action.CONTINUE:
         return await respond(services, call, ticket.request(_tail(reply.text)))
-    if server is None or action not in _VOTES:
-        raise PrattleError("That button does nothing here.")
-    counted = await asyncio.to_thread(
-        services.ballots.cast,
-        server,
-        call.caller.user,
-        reply,
-        ticket.model,
-        ticket.given,
-        _VOTES[action],
-    )
+    if server is None:
+        raise PrattleError("Votes work only in a server.")
+    ballot = server, call.caller.user, reply, ticket.model, ticket.given, _VOTES[action]
+    counted = await asyncio.to_thread(services.ballots.cast, *ballot)
     return Answer("Vote counted." if counted else "That is already your vote.", private=True)
 
 

@@ -26,16 +26,13 @@ Whoever manages the server can see and reset the tallies with config."""
 
 
 async def _inspect(services: Services, call: Call) -> Answer:
-    context, is_blocked = (
-        repeatable(call.values.get(_CONTEXT.name, "")),
-        blocker(services.blocked(call)),
-    )
+    context = repeatable(call.values.get(_CONTEXT.name, ""))
+    is_blocked = blocker(services.blocked(call))
     if is_blocked(context):
         raise PrattleError("That context holds a blocked word.")
     heat = next(t for t in (temperature_of(call), call.server.temperature, 1.0) if t is not None)
-    chain = inspection.open_chain(
-        await services.catalog(), call.values.get(MODEL.name), call.server.model
-    )
+    catalog = await services.catalog()
+    chain = inspection.open_chain(catalog, call.values.get(MODEL.name), call.server.model)
 
     def look() -> Answer:
         from engine import plots

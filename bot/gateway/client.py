@@ -69,7 +69,10 @@ class PrattleClient(discord.AutoShardedClient):
     async def on_message(self, message: discord.Message) -> None:
         if message.author.bot or message.is_system() or self.user is None or not self.admit():
             return
-        line, mentions = re.subn(rf"<@!?{self.user.id}>[,:]?", " ", message.content)
+        # Typing the bot's name offers its own role too, and people pick either.
+        role = message.guild and message.guild.self_role
+        us = f"!?{self.user.id}" + (f"|&{role.id}" if role else "")
+        line, mentions = re.subn(f"<@(?:{us})>[,:]?", " ", message.content)
         replied_to = getattr(message.reference and message.reference.resolved, "author", None)
         addressed = bool(mentions or (line and (replied_to == self.user or message.guild is None)))
         answer = await self.desk.hear(callers.of_message(message), line, addressed=addressed)
@@ -88,13 +91,11 @@ class PrattleClient(discord.AutoShardedClient):
         elif action is Action.REMOVE:
             await sending.respond(interaction, _not_yours(), private=True)
         else:
-            posted = Posted(
-                message.id, message.created_at.timestamp(), markup.text_of(message.content)
-            )
+            text = markup.text_of(message.content)
+            posted = Posted(message.id, message.created_at.timestamp(), text)
+            press = partial(buttons.press, action, ticket, posted)
             quiet = action in (Action.LIKE, Action.DISLIKE)
-            work = self.desk.serve(
-                caller, partial(buttons.press, action, ticket, posted), quiet=quiet
-            )
+            work = self.desk.serve(caller, press, quiet=quiet)
             await sending.respond(interaction, work, private=quiet)
 
     async def on_error(self, _event: str, /, *_args: Any, **_kwargs: Any) -> None:

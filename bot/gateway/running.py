@@ -69,15 +69,12 @@ async def _check_application(token: str, prefix: str) -> bool:
         await probe.login(token)
     application = probe.application
     assert application is not None
-    log.info(
-        "Invite the bot with %s", discord.utils.oauth_url(application.id, permissions=PERMISSIONS)
-    )
+    invite = discord.utils.oauth_url(application.id, permissions=PERMISSIONS)
+    log.info("Invite the bot with %s", invite)
     if application.bot_public:
         log.warning("Anyone can invite this bot. Turn Public Bot off on its Bot page to stop that.")
-    if (
-        application.flags.gateway_message_content
-        or application.flags.gateway_message_content_limited
-    ):
+    flags = application.flags
+    if flags.gateway_message_content or flags.gateway_message_content_limited:
         return True
     log.warning(
         "Slash commands and mentions work, but %s commands do not. For those, turn on Message "

@@ -6,7 +6,7 @@ import secrets
 import threading
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
 from typing import Any
@@ -110,16 +110,24 @@ def run(settings: Settings, queue_url: str, stop: threading.Event) -> None:
         lanes = [Lane(queue, Engine(store, settings.cache_mb), kind, name) for kind in KINDS]
         serving = [threads.submit(lane.serve, stop) for lane in lanes]
         threads.submit(_keep_tidy, Catalog(store), stop)
-        health, was_up = Health(settings), None
-        while not all(lane.done() for lane in serving):
-            trouble = _beat(queue)
-            if was_up != (was_up := trouble is None):
-                log.log(logging.INFO if was_up else logging.WARNING, trouble or "Worker is ready.")
-            if was_up:
-                health.report()
-            time.sleep(protocol.BEAT_SECONDS)
+        try:
+            _keep_beating(queue, Health(settings), serving)
+        finally:
+            stop.set()
         for lane in serving:
             lane.result()
+
+
+def _keep_beating(queue: Any, health: Health, lanes: Sequence[Future[None]]) -> None:
+    """Until the lanes have finished, so that the bot goes on waiting for the work in hand."""
+    reported: str | None = ""
+    while not all(lane.done() for lane in lanes):
+        if (trouble := _beat(queue)) != reported:
+            log.log(logging.WARNING if trouble else logging.INFO, trouble or "Worker is ready.")
+            reported = trouble
+        if trouble is None:
+            health.report()
+        time.sleep(protocol.BEAT_SECONDS)
 
 
 def _beat(queue: Any) -> str | None:

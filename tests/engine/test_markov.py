@@ -191,6 +191,8 @@ def test_a_message_is_answered_about_its_most_telling_word(embedded):
 def test_a_blocked_candidate_is_drawn_again(embedded):
     teach(embedded, village())
     assert not any("kettle" in text for text in ask(embedded, count=60, blocked=("Kettle",)))
+    (long,) = ask(embedded, fill=True, length=20_000, blocked=("kettle",))
+    assert (len(long) > 15_000, "kettle" in long) == (True, False)
     hopeless = Request(generator="markov", blocked=tuple(THINGS), length=200)
     seeded = Request(generator="markov", seed="k e t t l e", blocked=("kettle",))
     assert all("blocked" in reply.error for reply in Engine(embedded).answer([hopeless, seeded]))

@@ -22,15 +22,14 @@ class Learner:
         self._text, self._dtype = text.to(device), hardware.dtype
         self._places = (torch.arange(recipe.lanes) * len(text) // recipe.lanes).to(device)
         self._window = torch.arange(recipe.span + HISTORY, device=device)[:, None]
-        self._memory = torch.zeros(2, 1, recipe.lanes, network.lstm.hidden_size).to(
-            device, self._dtype
-        )
+        units = network.lstm.hidden_size
+        self._memory = torch.zeros(2, 1, recipe.lanes, units, dtype=self._dtype, device=device)
         self._optimiser = torch.optim.AdamW(
             network.parameters(), betas=(0.9, 0.99), weight_decay=recipe.decay, fused=True
         )
         self._squares = torch.zeros(len(network.table), device=device)  # Adagrad's, one a row
         # Random numbers are slow, so weight-drop masks are windows on one long one.
-        self._drops = self._kept(recipe.weight_drop, 8 * network.lstm.hidden_size**2)
+        self._drops = self._kept(recipe.weight_drop, 8 * units**2)
 
     def step(self, pace: float) -> float:
         """Learn from the next stretch of each lane, at `pace` times the full rates."""
@@ -68,9 +67,8 @@ class Learner:
         weights = [weight.to(self._dtype) for weight in network.lstm.parameters()]
         if recipe.weight_drop:
             size = weights[1].numel()
-            weights[1] = weights[1] * self._drops.narrow(
-                0, int(torch.randint(size, ())), size
-            ).view_as(weights[1])
+            mask = self._drops.narrow(0, int(torch.randint(size, ())), size)
+            weights[1] = weights[1] * mask.view_as(weights[1])
         with warnings.catch_warnings(action="ignore"):  # cuDNN would rather have them in one block
             outputs, *memory = torch.lstm(
                 inputs, tuple(self._memory), weights, True, 1, 0, True, False, False
@@ -93,6 +91,5 @@ class Learner:
 
     def _kept(self, share: float, *shape: int) -> Tensor:
         """A dropout mask."""
-        return ((torch.rand(shape, device=self._text.device) >= share) / (1 - share)).to(
-            self._dtype
-        )
+        kept = torch.rand(shape, device=self._text.device) >= share
+        return (kept / (1 - share)).to(self._dtype)
