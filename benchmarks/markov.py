@@ -21,6 +21,7 @@ from engine.stores.redis import RedisStore
 from training.experiments.pages import table
 
 _PEER = (sys.executable, "-m", "benchmarks.peers")
+_WARM_UP = 40  # runs, after which nearly every step is linked, as compiling does for the peer
 _BLOCKED = standing_words(Settings.model_construct())
 Row = tuple[str, str, str, str, str]
 
@@ -69,7 +70,7 @@ def _sentences(
     name: str, speak: Callable[..., str], peer: markovify.Text, times: int, target: str
 ) -> Row:
     ours = partial(speak, order=3)
-    _mean(ours, 3000)()
+    _mean(ours, 100 * _WARM_UP)()
     return _times(
         f"One sentence, copy check on, warm: {name}",
         *in_turn(_mean(ours, 300), _mean(peer.make_sentence, times)),
@@ -116,7 +117,7 @@ def sherlock(lab: Lab) -> Iterator[Row]:
     words = _rate(
         lambda: speak(order=3, allow_copies=True, fill=True, length=100_000).count(" "), 10
     )
-    _rate(lambda: words(), 10)()
+    timed(lambda: [words() for _ in range(_WARM_UP)])
     yield _rates(
         "Words a second, no copy check, warm",
         *in_turn(words, _rate(lambda: len(peer.chain.walk()), 10_000)),
@@ -133,7 +134,7 @@ def sherlock(lab: Lab) -> Iterator[Row]:
         30,
     )
     theirs = _rate(lambda: len(textbook.generate("In th", 10_000, 0.5)), 2)
-    _rate(lambda: ours(), 5)()
+    timed(lambda: [ours() for _ in range(_WARM_UP)])
     yield _rates(
         "Characters a second, order 5, temperature 0.5, warm", *in_turn(ours, theirs), "20×"
     )

@@ -15,7 +15,7 @@ towelhead paki chinaman chinamen faggot tranny trannies shemale retard retarded
 """
 _EDGE = rf"[^\W_{UNSPACED}]"  # a letter or digit of a script that has spaces
 _SPACERS = "._*~|-"
-_UNSPACE = str.maketrans(dict.fromkeys(_SPACERS, " "))
+_WHITE_SPACE = " \t\n\r\v\f\x1c\x1d\x1e\x1f\x85\u1680\u2028\u2029"  # folding makes the rest spaces
 
 
 def standing_words(settings: Settings) -> tuple[str, ...]:
@@ -37,7 +37,9 @@ def blocker(words: tuple[str, ...]) -> Callable[[str], bool]:
 
 
 def _squeeze(folded: str) -> str:
-    return "".join(folded.translate(_UNSPACE).split())
+    for spacer in _SPACERS + _WHITE_SPACE:  # many times faster than `translate` outside ASCII
+        folded = folded.replace(spacer, "")
+    return folded
 
 
 def _pattern(word: str) -> str:

@@ -7,7 +7,7 @@ import unicodedata
 from engine.tokens import Unit
 
 _UNSEEN = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060-\u2064\ufe00-\ufe0f\ufeff]")
-_STRAIGHT = str.maketrans("‘’ʼ“”„", "'''\"\"\"")
+_STRAIGHT = dict.fromkeys("‘’ʼ", "'") | dict.fromkeys("“”„", '"')
 _EDGES = string.punctuation + string.whitespace + "«»—–¿¡、。「」『』"
 
 
@@ -16,7 +16,9 @@ def fold_text(text: str) -> str:
     if text.isascii():
         return text.lower()
     bare = _UNSEEN.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", bare).translate(_STRAIGHT)
+    for curly, straight in _STRAIGHT.items():
+        bare = bare.replace(curly, straight)
+    return unicodedata.normalize("NFC", bare)
 
 
 def fold_word(token: str) -> str:

@@ -56,11 +56,13 @@ class Job:
     def consider(self, candidate: Candidate) -> None:
         self.tries -= 1
         is_blocked, messages = blocker(self.request.blocked), candidate.messages
-        if len(messages) > _MANY_MESSAGES and is_blocked(" ".join(messages)):
+        text, whole = self._trim(candidate)
+        if (blocked := is_blocked(text)) and len(messages) > _MANY_MESSAGES:
             kept = [messages[0], *filterfalse(is_blocked, messages[1:-1])]  # the last is unfinished
             candidate = replace(candidate, messages=kept, ended=True)
-        text, whole = self._trim(candidate)
-        if is_blocked(text):
+            text, whole = self._trim(candidate)
+            blocked = is_blocked(text)
+        if blocked:
             return
         cost = self._cost(candidate, text, whole)
         if self.best is None or cost < self.best[0]:

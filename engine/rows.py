@@ -15,30 +15,33 @@ class Bands:
     Sampling picks a band and then any token in it, so a new temperature costs one power a band.
     """
 
-    __slots__ = ("counts", "heated", "ranges")
+    __slots__ = ("branches", "counts", "heated", "spans")
 
     def __init__(self, counts: Sequence[str]) -> None:
+        self.branches = len(counts) > 1
         self.counts: list[int] = []
-        self.ranges: list[range] = []
+        self.spans: list[tuple[int, int]] = []  # each band's first token, and how many it has
         self.heated: tuple[float, list[float]] = -1, []  # the last temperature, and its thresholds
         start = 0
         for count, run in groupby(counts):
             self.counts.append(int(count))
-            self.ranges.append(range(start, start := start + len(list(run))))
+            self.spans.append((start, size := len(list(run))))
+            start += size
         if self.counts[-1] < 1:
             raise ValueError("not a count")
 
     def thresholds(self, temperature: float) -> list[float]:
         """The cumulative probability at the end of each band, for a temperature above 0."""
         top, power = self.counts[0], 1 / temperature
-        pairs = zip(self.counts, self.ranges, strict=True)
-        sums = list(accumulate(len(band) * (count / top) ** power for count, band in pairs))
+        pairs = zip(self.counts, self.spans, strict=True)
+        sums = list(accumulate(size * (count / top) ** power for count, (_, size) in pairs))
         thresholds = [total / sums[-1] for total in sums]
         self.heated = temperature, thresholds
         return thresholds
 
     def per_token(self, per_band: Sequence[_Number]) -> list[_Number]:
-        return [value for value, band in zip(per_band, self.ranges, strict=True) for _ in band]
+        pairs = zip(per_band, self.spans, strict=True)
+        return [value for value, (_, size) in pairs for _ in range(size)]
 
 
 _shared_bands = lru_cache(maxsize=8192)(Bands)  # most rows are short, and their counts repeat
@@ -63,5 +66,5 @@ class Row:
         if temperature == 0:
             return [1.0] + [0.0] * (len(self.tokens) - 1)
         ends = self.bands.thresholds(temperature)
-        shares = zip([0.0, *ends], ends, self.bands.ranges, strict=False)
-        return self.bands.per_token([(high - low) / len(band) for low, high, band in shares])
+        shares = zip([0.0, *ends], ends, self.bands.spans, strict=False)
+        return self.bands.per_token([(high - low) / size for low, high, (_, size) in shares])

@@ -23,7 +23,8 @@ _ATTEMPTS = 4  # at answering from a model that keeps being replaced
 
 
 class Sized(Protocol):
-    size: int
+    @property
+    def size(self) -> int: ...
 
 
 _Cached = TypeVar("_Cached", bound=Sized)
@@ -107,7 +108,9 @@ class Engine:
     def _generate(self, part: Part, requests: Sequence[Request]) -> list[Reply]:
         jobs = [Job(r, part, None if r.allow_copies else self._copies(part)) for r in requests]
         if isinstance(part, MarkovPart):
-            chain = self._cached(part.version.nonce, lambda: Chain(self._store, part))
+            chain = self._cached(
+                part.version.nonce, lambda: Chain(self._store, part, self._budget // 4)
+            )
             settle(jobs, MarkovDraws(chain, jobs[0], self._leanings(requests[0].server, part)))
         else:
             from engine.lstm.generator import LstmDraws

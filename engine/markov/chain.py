@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import count, islice, takewhile
 
+from engine.markov.tables import Table
 from engine.models import MarkovPart
 from engine.rows import Row
 from engine.stores import Store
@@ -32,25 +33,32 @@ class State:
 class Chain:
     """One Markov part. Parts never change, so nothing cached here goes stale."""
 
-    def __init__(self, store: Store, part: MarkovPart) -> None:
+    def __init__(self, store: Store, part: MarkovPart, room: int = 0) -> None:
+        """A busy table that fits in `room` bytes is read whole."""
         self.store, self.part, self.unit = store, part, part.unit
-        self.size = 0
-        """Roughly how many bytes the cache holds."""
+        self._size = 0
         self._keys = [part.version.order_key(order) for order in range(part.order + 1)]
+        sized = zip(self._keys[1:], part.contexts, strict=True)
+        self._tables = [Table(store, key, contexts, room) for key, contexts in sized]
         self._rows: dict[Context, Row] = {}
         self._states: list[dict[Context, State]] = [{} for _ in self._keys]  # by order of the walk
+
+    @property
+    def size(self) -> int:
+        """Roughly how many bytes the cache holds."""
+        return self._size + sum(table.size for table in self._tables)
 
     def stored(self, context: Context) -> Row | None:
         """The row that the table holds for exactly this context."""
         row = self._rows.get(context)
         if row is None:
-            value = self.store.get(self._keys[len(context)], self.unit.field(" ".join(context)))
+            value = self._tables[len(context) - 1].get(self.unit.field(" ".join(context)))
             if value is None:
                 return None
             row = Row(value)
             if len(row.tokens) > 1:  # the others end up inside links
                 self._rows[context] = row
-                self.size += _BYTES_PER_ROW + _BYTES_PER_TOKEN * len(row.tokens)
+                self._size += _BYTES_PER_ROW + _BYTES_PER_TOKEN * len(row.tokens)
         return row
 
     def stored_many(self, contexts: Sequence[Context]) -> list[Row | None]:
@@ -69,7 +77,7 @@ class Chain:
         states = self._states[order]
         if context not in states:
             states[context] = state = State(context, row or self._row(context))
-            self.size += _BYTES_PER_STATE + 8 * (len(state.links) + len(context))
+            self._size += _BYTES_PER_STATE + 8 * (len(state.links) + len(context))
         return states[context]
 
     def follow(self, state: State, choice: int, order: int) -> Link:
@@ -85,7 +93,7 @@ class Chain:
             token = row.tokens[0]
         text = self.unit.spell(run) if state.context == (START,) else self.unit.append(run)
         link = state.links[choice] = text, following
-        self.size += _BYTES_PER_LINK + len(text)
+        self._size += _BYTES_PER_LINK + len(text)
         return link
 
     def _row(self, context: Context) -> Row:
@@ -102,4 +110,6 @@ class Chain:
                 state.links.clear()
             states.clear()
         self._rows.clear()
-        self.size = 0
+        self._size = 0
+        for table in self._tables:
+            table.forget()

@@ -1,6 +1,7 @@
 """The random walk: each step draws a token in proportion to count ** (1 / temperature)."""
 
 from bisect import bisect
+from math import floor
 from random import Random
 
 from engine.markov.chain import Chain, State
@@ -21,18 +22,17 @@ class Walker:
         temperature, uniform, plain = self.temperature, self.random.random, not self.leanings
         text = ""
         while state is not None and len(text) <= room:
-            choice, links = 0, state.links
-            if temperature and len(links) > 1:
-                bands = state.bands
+            choice, bands = 0, state.bands
+            if temperature and bands.branches:
                 heat, thresholds = bands.heated
                 if heat != temperature:
                     thresholds = bands.thresholds(temperature)
                 while True:
-                    band = bands.ranges[bisect(thresholds, uniform())]
-                    choice = band[int(uniform() * len(band))]
+                    first, size = bands.spans[bisect(thresholds, uniform())]
+                    choice = first + floor(uniform() * size)
                     if plain or self._accepts(state, choice):
                         break
-            piece, state = links[choice] or self.chain.follow(state, choice, self.order)
+            piece, state = state.links[choice] or self.chain.follow(state, choice, self.order)
             text += piece
         return text, state is None
 

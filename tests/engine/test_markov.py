@@ -50,6 +50,26 @@ def test_a_random_seed_repeats_in_any_store_and_cache_state(store):
     assert len(set(ask(store, count=20))) == 20
 
 
+def test_a_busy_table_is_read_whole_and_gives_the_same_text(store, monkeypatch):
+    random = Random(0)
+    part = teach(
+        store, [" ".join(f"w{random.randrange(60)}" for _ in range(20)) for _ in range(300)]
+    ).markov
+    chains = [Chain(store, part), Chain(store, part, room=1 << 30)]
+
+    def text(chain, seed):
+        walker = Walker(chain, 3, 1, Random(seed), {})
+        return [walker.walk(chain.state((START,), 3), 500) for _ in range(100)]
+
+    expected = text(chains[0], 1), text(chains[0], 2)
+    assert text(chains[1], 1) == expected[0]
+    get = store.get
+    monkeypatch.setattr(
+        store, "get", lambda key, field: None if key.endswith(":3") else get(key, field)
+    )
+    assert text(chains[1], 2) == expected[1]
+
+
 def test_order_is_chosen_per_request(embedded):
     teach(embedded, ["a x b", "c x d"])
     assert set(ask(embedded, "a x", 30, order=1, allow_copies=True)) == {"a x b", "a x d"}

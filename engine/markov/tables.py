@@ -1,0 +1,34 @@
+"""One order's stored rows. A table that is small and busy is copied here, a page at a time."""
+
+from engine.stores import Store
+
+_BYTES_PER_FIELD = 140  # in a dict of bytes
+_BUSY_AFTER, _READS_PER_PAGE = 200, 8
+
+
+class Table:
+    """Most contexts are rare, so caching only those seen would leave round trips for ever."""
+
+    def __init__(self, store: Store, key: str, contexts: int, room: int) -> None:
+        """It is copied only if that takes under `room` bytes."""
+        self._store, self._key, self._contexts = store, key, contexts
+        self._fits = contexts * _BYTES_PER_FIELD <= room
+        self.forget()
+
+    @property
+    def size(self) -> int:
+        return len(self._copy) * _BYTES_PER_FIELD
+
+    def get(self, field: str) -> bytes | None:
+        value = self._copy.get(field.encode())
+        if value is not None or len(self._copy) == self._contexts:
+            return value
+        self._reads += 1
+        if self._fits and self._reads > _BUSY_AFTER and self._reads % _READS_PER_PAGE == 0:
+            page = next(self._pages, [])
+            self._copy.update(zip(page[::2], page[1::2], strict=True))
+        return self._store.get(self._key, field)
+
+    def forget(self) -> None:
+        self._copy: dict[bytes, bytes] = {}
+        self._pages, self._reads = self._store.scan(self._key), 0
