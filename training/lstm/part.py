@@ -41,8 +41,9 @@ def build(
     words = number(corpus.data, Unit.WORD)
     copies.save(store, version, words.vocabulary, words.ids)
     del words
-    warm_ups.save(store, version, corpus.stream)
-    text, validation = data.split(corpus.stream)
+    warm_ups.save(store, version, stream := corpus.stream)
+    text, validation = data.split(stream)
+    del stream  # of a raw corpus it is a copy
     table = ngrams.build(text)
     by_ngrams = scoring.ngram_chances(table, validation)
     deadline = began + 60 * plan.minutes - _STORING_SECONDS
