@@ -19,7 +19,7 @@ bench: corpora-given $(VENV)/installed-dev redis
 	$(BIN)/python -m benchmarks "$(CORPORA)" $(ONLY)
 
 experiments: corpora-given $(VENV)/installed
-	$(BIN)/python -m training.experiments "$(CORPORA)" $(ONLY)
+	$(BIN)/python -m benchmarks.experiments "$(CORPORA)" $(ONLY)
 
 corpora-given:
 	@test -d "$(CORPORA)" || { echo "Give CORPORA=folder; docs/models.md says what to put there."; exit 1; }

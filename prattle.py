@@ -9,10 +9,10 @@ import typer
 from pydantic import ValidationError
 
 import bot.cli
-import engine.cli
+import engine.cli.app
 import training.cli
+from engine.cli.terminal import Json, tell
 from engine.errors import PrattleError, describe
-from engine.terminal import Json, tell
 
 app = typer.Typer(
     help="Continue text in the voice of a corpus, with a Markov chain or an LSTM.",
@@ -22,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for package in (training.cli, engine.cli, bot.cli):
+for package in (training.cli, engine.cli.app, bot.cli):
     app.add_typer(package.app)
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from benchmarks import lstm, markov, scaling, serving, soak, votes
 from benchmarks.measuring import Lab
-from tests.support.servers import RedisServer
-from training.experiments.pages import rewrite_section
+from benchmarks.pages import rewrite_section
+from harness.processes import RedisServer
 
 SECTIONS = {
     "sherlock": ("performance", partial(markov.report, markov.sherlock)),

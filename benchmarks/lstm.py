@@ -7,17 +7,17 @@ from functools import partial
 import torch
 
 from benchmarks.measuring import Lab, in_turn, timed
-from engine.catalog import Catalog
+from benchmarks.pages import table
 from engine.lstm import archive, weights
 from engine.lstm.network import HISTORY, Network, histories
-from engine.models import ARCHIVE
+from engine.models.catalog import Catalog
+from engine.models.records import ARCHIVE
 from engine.requests import Request
 from engine.service import Engine
 from engine.stores.redis import RedisStore
-from training.experiments.pages import table
-from training.loading import load
+from training.corpus.loading import load
+from training.corpus.readers.reading import ReadOptions
 from training.lstm.scoring import as_tensor, nats
-from training.readers.reading import ReadOptions
 
 _SEEDS = ["It was a", "Holmes", "", "I have never seen such a"]
 

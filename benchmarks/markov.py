@@ -13,12 +13,12 @@ import markovify
 
 from benchmarks import peers
 from benchmarks.measuring import RUNS, Lab, duration, in_turn, timed
-from engine.blocklist import standing_words
+from benchmarks.pages import table
 from engine.requests import Request
 from engine.service import Engine
 from engine.settings import Settings
 from engine.stores.redis import RedisStore
-from training.experiments.pages import table
+from engine.text.blocklist import standing_words
 
 _PEER = (sys.executable, "-m", "benchmarks.peers")
 _WARM_UP = 40  # runs, after which nearly every step is linked, as compiling does for the peer

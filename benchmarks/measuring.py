@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from statistics import median
 
-from tests.support.servers import PRATTLE, RedisServer, environment
+from harness.processes import PRATTLE, RedisServer, environment
 
 RUNS = 3
 # A child's peak memory starts from its parent's, so a tiny process stands between.

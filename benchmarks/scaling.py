@@ -9,9 +9,9 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.measuring import Lab, duration, timed
-from training.experiments.pages import table
-from training.loading import load
-from training.readers.reading import ReadOptions
+from benchmarks.pages import table
+from training.corpus.loading import load
+from training.corpus.readers.reading import ReadOptions
 
 _SIZES = (1, 10, 100)
 

@@ -9,9 +9,9 @@ import psutil
 
 from benchmarks import lstm
 from benchmarks.measuring import Lab, duration, percentile
-from tests.support.loopback import LoopbackDiscord
-from tests.support.servers import environment, worker
-from training.experiments.pages import table
+from benchmarks.pages import table
+from harness.loopback import LoopbackDiscord
+from harness.processes import environment, worker
 
 _SEEDS = [
     "It was a",

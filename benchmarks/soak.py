@@ -10,10 +10,10 @@ from random import Random
 import psutil
 
 from benchmarks.measuring import Lab, percentile
-from engine.queue.client import QueueClient
+from benchmarks.pages import table
 from engine.requests import Request
-from tests.support.servers import worker
-from training.experiments.pages import table
+from engine.serving.queue import QueueClient
+from harness.processes import worker
 
 REQUESTS, MODELS, AT_ONCE, LIMIT_SECONDS = 100_000, 20, 48, 900
 _CACHE_MB = 192  # under what the models need, so that eviction is exercised

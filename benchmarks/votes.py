@@ -1,20 +1,13 @@
-"""Simulated voters who like one topic, and what their votes do to a chain."""
+"""What the votes of members who like one topic do to a chain."""
 
-import re
-import time
 from itertools import count
 from pathlib import Path
-from random import Random
 
 from benchmarks.measuring import Lab
-from bot.voting import BallotBox, Posted
-from engine import plots
-from engine.catalog import Catalog
-from engine.requests import Request
-from engine.service import Engine
-from engine.stores import Store
+from benchmarks.pages import table
+from engine.inspection import plots
 from engine.stores.redis import RedisStore
-from training.experiments.pages import table
+from harness.electorate import Electorate
 
 _TOPICS = {
     "the house": r"\b(room|door|window|house|table|chair)\b",
@@ -22,45 +15,6 @@ _TOPICS = {
     "crime": r"\b(police|murder|crime|criminal|evidence|case|[Ii]nspector)\b",
 }
 _CHECKPOINTS = range(0, 401, 50)
-
-
-class Electorate:
-    """Members of one server, who each vote 👍 on a reply about the topic and 👎 on any other."""
-
-    def __init__(self, store: Store, model: str, server: int, voters: int, topic: str) -> None:
-        self._engine, self._box, self._random = (
-            Engine(store),
-            BallotBox(Catalog(store)),
-            Random(server),
-        )
-        self._model, self._server, self._voters, self._likes = (
-            model,
-            server,
-            voters,
-            re.compile(topic).search,
-        )
-        self._replies = count(1)
-
-    def replies(self, seeds: range) -> list[str]:
-        asked = [
-            Request(generator="markov", model=self._model, server=self._server, random_seed=n)
-            for n in seeds
-        ]
-        return [reply.checked().text for reply in self._engine.answer(asked)]
-
-    def vote(self, times: int) -> None:
-        for _ in range(times):
-            number = next(self._replies)
-            (text,) = self.replies(range(-number - 10**6, -number - 10**6 + 1))
-            voter, reply = self._random.randrange(self._voters), Posted(number, time.time(), text)
-            self._box.cast(
-                self._server, voter, reply, self._model, 0, 1 if self._likes(text) else -1
-            )
-
-    def poll(self, size: int = 1000) -> tuple[float, float]:
-        """The share of replies that are on the topic, and that are distinct."""
-        texts = self.replies(range(size))
-        return sum(bool(self._likes(text)) for text in texts) / size, len(set(texts)) / size
 
 
 def report(lab: Lab) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from bot.servers import ServerSettings
-from bot.tickets import Ticket
+from bot.button_state import Ticket
+from bot.servers.settings import ServerSettings
 
 
 @dataclass(frozen=True)

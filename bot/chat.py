@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 
 from bot.calls import Answer, Caller
-from bot.desk import Desk
+from bot.dispatcher import Desk
 from bot.services import Services
-from engine.clients import LocalClient
+from engine.cli.terminal import result, tell
+from engine.serving.local import LocalClient
 from engine.settings import Settings
 from engine.stores import open_store
-from engine.terminal import result, tell
 
 _OPERATOR = Caller(user=0, channel=0, server=0, manages_server=True)  # the terminal is server 0
 

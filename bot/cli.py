@@ -2,9 +2,9 @@
 
 import typer
 
+from engine.cli.terminal import Json, start_logging, stop_signals
 from engine.errors import PrattleError
 from engine.settings import Settings
-from engine.terminal import Json, start_logging, stop_signals
 
 app = typer.Typer()
 

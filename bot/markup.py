@@ -3,8 +3,8 @@
 import re
 
 from bot.calls import Answer
-from engine.endings import last_word_end
-from engine.tokens import CUSTOM_EMOJI
+from engine.text.endings import last_word_end
+from engine.text.tokens import CUSTOM_EMOJI
 
 LIMIT = 2000
 _SMALL = "\n-# "

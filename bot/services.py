@@ -4,16 +4,16 @@ import asyncio
 from collections import Counter
 
 from bot.calls import Call
-from bot.servers import Servers, ServerSettings
-from bot.voting import BallotBox
-from engine.blocklist import standing_words
-from engine.catalog import Catalog
-from engine.clients import Client
+from bot.servers.settings import Servers, ServerSettings
+from bot.servers.voting import BallotBox
 from engine.errors import PrattleError
-from engine.queue.protocol import BUSY
+from engine.models.catalog import Catalog
 from engine.requests import Reply, Request
+from engine.serving.local import Client
+from engine.serving.protocol import BUSY
 from engine.settings import Settings
 from engine.stores import Store
+from engine.text.blocklist import standing_words
 
 MAX_IN_HAND = 24
 """Requests of one server at a time, so that a flood there leaves room for the others."""

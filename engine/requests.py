@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from engine.errors import PrattleError
-from engine.models import MAX_ORDER, Kind, Record
+from engine.models.records import MAX_ORDER, Kind, Record
 
 DEFAULT_LENGTH = 300
 MAX_LENGTH = 1_000_000

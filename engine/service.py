@@ -6,17 +6,17 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeVar, cast
 
-from engine import copies
-from engine.blocklist import blocker
-from engine.catalog import Catalog, damaged
 from engine.errors import PrattleError, StoreError
-from engine.judging import Job, settle
 from engine.markov.chain import Chain
 from engine.markov.generator import MarkovDraws
 from engine.markov.votes import Leanings, Tallies
-from engine.models import LstmPart, MarkovPart, Part
+from engine.models import copies
+from engine.models.catalog import Catalog, damaged
+from engine.models.records import LstmPart, MarkovPart, Part
 from engine.requests import Reply, Request
 from engine.stores import Store
+from engine.text.blocklist import blocker
+from engine.writing.judging import Job, settle
 
 log = logging.getLogger(__name__)
 _ATTEMPTS = 4  # at answering from a model that keeps being replaced

@@ -4,10 +4,10 @@ import tempfile
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from engine.catalog import Catalog, damaged
 from engine.errors import PrattleError, StoreError
-from engine.models import ARCHIVE, KINDS, Kind, LstmPart, MarkovPart, Model, Part
-from engine.publishing import draft, publish
+from engine.models.catalog import Catalog, damaged
+from engine.models.publishing import draft, publish
+from engine.models.records import ARCHIVE, KINDS, Kind, LstmPart, MarkovPart, Model, Part
 from engine.stores import Store
 from engine.stores.sqlite import SqliteStore
 

@@ -9,15 +9,15 @@ import pytest
 from hypothesis import settings
 
 import prattle
-from engine.catalog import Catalog
-from engine.models import Layout, Origin
+from engine.models.catalog import Catalog
+from engine.models.records import Layout, Origin
 from engine.requests import Request
 from engine.service import Engine
 from engine.stores.redis import RedisStore
 from engine.stores.sqlite import SqliteStore
-from engine.stream import BOUNDARY
+from engine.text.stream import BOUNDARY
 from engine.transfer import export_model, import_model
-from tests.support.servers import RedisServer, environment
+from harness.processes import RedisServer, environment
 from tests.support.texts import village
 from training.corpus import Corpus
 from training.pipeline import Options, train_lstm, train_markov

@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from engine.cli.terminal import Json, Name, Replace, open_catalog, result, stop_signals, tell
 from engine.errors import PrattleError
-from engine.models import Kind, Layout, check_name, name_from
+from engine.models.records import Kind, Layout, check_name, name_from
 from engine.requests import Generator
-from engine.terminal import Json, Name, Replace, open_catalog, result, stop_signals, tell
-from engine.tokens import Unit
-from training.readers.reading import ReadOptions, Split
+from engine.text.tokens import Unit
+from training.corpus.readers.reading import ReadOptions, Split
 
 app = typer.Typer()
 Raw = Annotated[bool, Option("--raw", help="One continuous text: no cleaning, no splitting.")]
@@ -49,8 +49,8 @@ def train(
     """Make a model from text."""
     given = dict(locals(), where=where or ())
     from training import pipeline
-    from training.loading import load
-    from training.sources import stem
+    from training.corpus.loading import load
+    from training.corpus.sources import stem
     from training.summary import summarise
 
     options = pipeline.Options(**{key: given[key] for key in pipeline.Options.model_fields})
@@ -60,7 +60,7 @@ def train(
             "--resume and --plot are for the LSTM, and --resume excludes --from-scratch."
         )
     if plot:
-        from engine.plots import check_target
+        from engine.inspection.plots import check_target
 
         check_target(plot)
     with open_catalog() as catalog:
@@ -118,8 +118,8 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Score each generator on held-out text."""
+    from training.corpus.loading import load
     from training.evaluation import report
-    from training.loading import load
 
     with open_catalog() as catalog:
         model, store = catalog.get(name), catalog.store

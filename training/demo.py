@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from engine.catalog import Catalog
-from engine.models import Layout, Origin
+from engine.cli.terminal import open_catalog, stop_signals
+from engine.models.catalog import Catalog
+from engine.models.records import Layout, Origin
 from engine.requests import Generator
-from engine.stream import BOUNDARY
-from engine.terminal import open_catalog, stop_signals
+from engine.text.stream import BOUNDARY
 from training.corpus import Corpus, digest
+from training.corpus.readers.text import paragraphs, sentences
 from training.pipeline import Options, train_lstm, train_markov
-from training.readers.text import paragraphs, sentences
 from training.summary import summarise
 
 NAME = "demo"

@@ -7,13 +7,13 @@ from typing import Annotated, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
-from engine.catalog import Catalog
 from engine.errors import PrattleError
-from engine.models import KINDS, MAX_ORDER, Kind, MarkovPart, Model
-from engine.publishing import draft, publish
-from engine.tokens import Unit
+from engine.models.catalog import Catalog
+from engine.models.publishing import draft, publish
+from engine.models.records import KINDS, MAX_ORDER, Kind, MarkovPart, Model
+from engine.text.tokens import Unit
 from training.corpus import Corpus
-from training.readers.reading import ReadOptions
+from training.corpus.readers.reading import ReadOptions
 
 MIN_LSTM_BYTES = 1000
 _DEFAULT_ORDER = {Unit.WORD: 3, Unit.CHAR: 5}
@@ -104,7 +104,7 @@ def train_lstm(
             raise PrattleError("Stopped before the LSTM had improved, so the store is as it was.")
         model = publish(catalog, name, {"lstm": part})
     if plot:
-        from engine import plots
+        from engine.inspection import plots
 
         seconds, training, validation = zip(*curve, strict=True)
         lines = {"training text (with dropout)": training, "validation text": validation}

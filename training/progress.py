@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from engine.terminal import tell
+from engine.cli.terminal import tell
 
 Advance = Callable[[float, str], None]
 """Takes the share that is done, and a few words on how it goes."""

@@ -3,15 +3,15 @@
 import shlex
 from collections.abc import Sequence
 
-from engine.blocklist import standing_words
+from engine.cli.terminal import result
 from engine.markov.chain import Chain
-from engine.models import MarkovPart, Model
+from engine.models.records import MarkovPart, Model
 from engine.requests import Generator, Request
 from engine.service import Engine
 from engine.settings import Settings
 from engine.stores import Store
-from engine.terminal import result
-from engine.tokens import END, START
+from engine.text.blocklist import standing_words
+from engine.text.tokens import END, START
 
 
 def summarise(

@@ -10,14 +10,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from engine.catalog import Catalog
+from engine.cli.terminal import stop_signals, tell
 from engine.errors import PrattleError, describe
-from engine.models import KINDS, Kind, name_from
-from engine.terminal import stop_signals, tell
-from training import sources
-from training.corpus import digest
+from engine.models.catalog import Catalog
+from engine.models.records import KINDS, Kind, name_from
+from training.corpus import digest, sources
+from training.corpus.loading import load
 from training.demo import ensure_demo
-from training.loading import load
 from training.pipeline import Options, TooLittleTextError, train_lstm, train_markov
 
 OPTIONS_FILE = "prattle.toml"

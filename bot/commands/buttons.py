@@ -2,14 +2,14 @@
 
 import asyncio
 
+from bot.button_state import Action, Ticket
 from bot.calls import Answer, Call
 from bot.commands.generating import MAX_SEED, respond
+from bot.servers.voting import Posted
 from bot.services import Services
-from bot.tickets import Action, Ticket
-from bot.voting import Posted
-from engine.endings import SENTENCE_END
 from engine.errors import PrattleError
 from engine.requests import Generator
+from engine.text.endings import SENTENCE_END
 
 _VOTES = {Action.LIKE: 1, Action.DISLIKE: -1}
 

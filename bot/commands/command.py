@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from bot.calls import Answer, Call
-from bot.options import Option
+from bot.commands.options import Option
 from bot.services import Services
 
 Handler = Callable[[Services, Call], Awaitable[Answer]]

@@ -6,16 +6,16 @@ from collections.abc import Callable
 
 from bot.calls import Answer, Call
 from bot.commands.command import Command
-from bot.options import Option
-from bot.servers import ServerSettings
+from bot.commands.options import Option
+from bot.servers.settings import ServerSettings
 from bot.services import Services
-from engine.catalog import Catalog
 from engine.errors import PrattleError
-from engine.folding import fold_text
-from engine.markov.inspection import label, open_chain, visible
+from engine.inspection.distributions import label, open_chain, visible
 from engine.markov.votes import Tallies
+from engine.models.catalog import Catalog
 from engine.requests import parse_temperature
 from engine.settings import split_commas
+from engine.text.folding import fold_text
 
 _MAX_PREFIX, _MAX_CHANNELS, _MAX_BLOCKED, _MAX_WORD = 8, 50, 500, 60
 _SHOWN = 8  # of the most liked transitions, and of the least

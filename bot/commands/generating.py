@@ -4,16 +4,16 @@ import asyncio
 import re
 from functools import partial
 
+from bot.button_state import Ticket
 from bot.calls import Answer, Call
 from bot.commands.command import Command
+from bot.commands.options import Option
 from bot.markup import LIMIT, shorten
-from bot.options import Option
 from bot.services import Services
-from bot.tickets import Ticket
 from engine.errors import PrattleError
-from engine.folding import fold_text
-from engine.models import MAX_NAME, MAX_ORDER
+from engine.models.records import MAX_NAME, MAX_ORDER
 from engine.requests import DEFAULT_LENGTH, MAX_TEMPERATURE, Generator, Request, parse_temperature
+from engine.text.folding import fold_text
 
 MAX_SEED = 500
 _LINK = re.compile(

@@ -7,12 +7,12 @@ from dataclasses import replace
 from bot.calls import Answer, Call
 from bot.commands.command import Command
 from bot.commands.generating import MODEL, SEED, TEMPERATURE, repeatable, temperature_of
+from bot.servers.voting import OPEN_HOURS
 from bot.services import Services
-from bot.voting import OPEN_HOURS
-from engine.blocklist import blocker
-from engine.catalog import NO_MODEL
 from engine.errors import PrattleError
-from engine.markov import inspection
+from engine.inspection import distributions as inspection
+from engine.models.catalog import NO_MODEL
+from engine.text.blocklist import blocker
 
 _CONTEXT = replace(SEED, name="context", summary="Text whose next token to show")
 _TOP = 10
@@ -35,7 +35,7 @@ async def _inspect(services: Services, call: Call) -> Answer:
     chain = inspection.open_chain(catalog, call.values.get(MODEL.name), call.server.model)
 
     def look() -> Answer:
-        from engine import plots
+        from engine.inspection import plots
 
         shown = inspection.distribution(chain, context, heat, _TOP)
         items = [replace(i, token="(blocked)") if is_blocked(i.token) else i for i in shown.next]

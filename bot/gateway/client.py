@@ -12,12 +12,12 @@ import discord
 from discord import app_commands
 
 from bot import markup
+from bot.button_state import Action, Ticket
 from bot.calls import Answer
 from bot.commands import COMMANDS, buttons
-from bot.desk import Desk, log_failure
+from bot.dispatcher import Desk, log_failure
 from bot.gateway import callers, sending, slash
-from bot.tickets import Action, Ticket
-from bot.voting import Posted
+from bot.servers.voting import Posted
 from engine.errors import StoreError
 
 log = logging.getLogger(__name__)

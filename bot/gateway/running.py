@@ -10,14 +10,14 @@ from contextlib import aclosing, suppress
 import aiohttp
 import discord
 
-from bot.desk import Desk
+from bot.dispatcher import Desk
 from bot.gateway.client import PrattleClient
 from bot.services import Services
-from engine.clients import Client, LocalClient
 from engine.errors import PrattleError, StoreError
-from engine.health import Health
-from engine.queue.client import QueueClient
-from engine.queue.protocol import DEADLINE_SECONDS
+from engine.serving.health import Health
+from engine.serving.local import Client, LocalClient
+from engine.serving.protocol import DEADLINE_SECONDS
+from engine.serving.queue import QueueClient
 from engine.settings import Settings
 from engine.stores import open_store
 

@@ -10,9 +10,9 @@ from typing import Any
 import discord
 
 from bot import markup
+from bot.button_state import Action
 from bot.calls import Answer
 from bot.commands.buttons import offered
-from bot.tickets import Action
 
 log = logging.getLogger(__name__)
 _DEFER_AFTER = 1.0  # seconds, of the 3 that Discord allows; a quick answer saves the round trip

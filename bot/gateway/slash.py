@@ -9,9 +9,9 @@ from discord import app_commands
 
 from bot.commands.command import Command
 from bot.commands.generating import MODEL
-from bot.desk import Desk
+from bot.commands.options import Option
+from bot.dispatcher import Desk
 from bot.gateway import callers, sending
-from bot.options import Option
 from engine.errors import PrattleError
 
 _MAX_CHOICES = 25

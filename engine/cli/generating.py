@@ -6,10 +6,10 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from engine.blocklist import standing_words
+from engine.cli.terminal import Json, open_catalog, result, tell
 from engine.requests import DEFAULT_LENGTH, Generator, Request, parse_temperature
 from engine.settings import Settings
-from engine.terminal import Json, open_catalog, result, tell
+from engine.text.blocklist import standing_words
 
 app = typer.Typer()
 _BATCH = 32

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from engine.cli.generating import Temperature
-from engine.markov import inspection
-from engine.markov.inspection import Overview, bars, visible
-from engine.terminal import Json, Name, open_catalog, result
+from engine.cli.terminal import Json, Name, open_catalog, result
+from engine.inspection import distributions as inspection
+from engine.inspection.distributions import Overview, bars, visible
 
 app = typer.Typer()
 _TOP, _TOP_PLOTTED = 15, 40
@@ -26,7 +26,7 @@ def inspect(
 ) -> None:
     """Show what follows a context, or an overview of the tables."""
     if plot:
-        from engine import plots
+        from engine.inspection import plots
 
         plots.check_target(plot)
     heat, plotted = 1.0 if temperature is None else temperature, min(top or _TOP, _TOP_PLOTTED)

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from engine import publishing
-from engine.catalog import NO_MODEL
-from engine.terminal import Json, Name, Replace, open_catalog, result, tell
+from engine.cli.terminal import Json, Name, Replace, open_catalog, result, tell
+from engine.models import publishing
+from engine.models.catalog import NO_MODEL
 
 app = typer.Typer()
 

@@ -4,9 +4,9 @@ from dataclasses import asdict
 
 import typer
 
+from engine.cli.terminal import Json, result, start_logging, stop_signals
 from engine.errors import PrattleError
 from engine.settings import Settings
-from engine.terminal import Json, result, start_logging, stop_signals
 
 app = typer.Typer()
 
@@ -15,7 +15,7 @@ app = typer.Typer()
 def worker() -> None:
     """Answer the bot's requests from Redis. Run as many as you like."""
     with stop_signals() as stop:
-        from engine.queue.worker import run
+        from engine.serving.worker import run
 
         settings = Settings.load()
         if settings.queue is None:
@@ -29,7 +29,7 @@ def worker() -> None:
 @app.command()
 def doctor(as_json: Json = False) -> None:
     """Check the set-up, and say how to mend it."""
-    from engine.doctor import Verdict, examine
+    from engine.cli.doctor import Verdict, examine
 
     healthy = True
     for finding in examine():

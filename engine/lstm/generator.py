@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from engine.judging import Candidate, Job
 from engine.lstm import archive, warm_ups, weights
-from engine.models import ARCHIVE, Part
+from engine.models.records import ARCHIVE, Part
 from engine.requests import Generator
 from engine.stores import Store
-from engine.stream import BOUNDARY
+from engine.text.stream import BOUNDARY
+from engine.writing.judging import Candidate, Job
 
 _MAX_CHARACTER_BYTES = 4
 

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from engine.lstm import utf8
 from engine.lstm.network import Network
 from engine.lstm.ngrams import Ngrams
-from engine.stream import BOUNDARY
+from engine.text.stream import BOUNDARY
 
 
 class Sampler(nn.Module):

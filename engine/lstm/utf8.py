@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from engine.stream import BOUNDARY
+from engine.text.stream import BOUNDARY
 
 _BETWEEN, _ONE_LEFT, _TWO_LEFT, _THREE_LEFT, _E0, _ED, _F0, _F4 = range(8)
 _MOVES = [  # (state, first byte, last byte, next state)

@@ -6,7 +6,7 @@ tell a first letter from the middle of a word.
 
 import re
 
-from engine.models import Version
+from engine.models.records import Version
 from engine.stores import Store
 
 _TABLE = "warm-ups"

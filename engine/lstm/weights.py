@@ -6,7 +6,7 @@ from safetensors import SafetensorError
 from engine.lstm import archive
 from engine.lstm.network import Network
 from engine.lstm.ngrams import Ngrams
-from engine.models import ARCHIVE, Version
+from engine.models.records import ARCHIVE, Version
 from engine.stores import Store
 
 _NETWORK, _NGRAMS = "weights", "ngrams"

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import count, islice, takewhile
 
+from engine.markov.rows import Row
 from engine.markov.tables import Table
-from engine.models import MarkovPart
-from engine.rows import Row
+from engine.models.records import MarkovPart
 from engine.stores import Store
-from engine.tokens import END, START, Context
+from engine.text.tokens import END, START, Context
 
 _MAX_RUN = 24  # tokens in one link, since a cycle can be forced for ever
 _BYTES_PER_ROW, _BYTES_PER_TOKEN, _BYTES_PER_STATE, _BYTES_PER_LINK = 420, 72, 220, 110  # CPython's

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from engine.blocklist import blocker
 from engine.errors import PrattleError
-from engine.judging import Candidate, Job
 from engine.markov.chain import Chain
 from engine.markov.lexicon import Lexicon
 from engine.markov.seeds import opening
 from engine.markov.votes import Leanings
 from engine.markov.walk import Walker
-from engine.tokens import START, Unit, gap_between
+from engine.text.blocklist import blocker
+from engine.text.tokens import START, Unit, gap_between
+from engine.writing.judging import Candidate, Job
 
 _UNKNOWN_SEED = "The chain knows nothing that follows that seed, so it starts afresh."
 _TRIES_TO_CONTINUE = 10

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from random import Random
 
-from engine.folding import fold_word
-from engine.models import MarkovPart
-from engine.rows import Row
+from engine.markov.rows import Row
+from engine.models.records import MarkovPart
 from engine.stores import Store
-from engine.tokens import START, Unit, gap_between
+from engine.text.folding import fold_word
+from engine.text.tokens import START, Unit, gap_between
 
 SPELLINGS, LEAD_INS = "spellings", "lead-ins"
 _WELL_KNOWN = 5  # occurrences

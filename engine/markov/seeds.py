@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from engine.folding import fold_text
 from engine.markov.chain import Chain, State
 from engine.markov.lexicon import Lexicon
-from engine.tokens import START, Context, Unit
+from engine.text.folding import fold_text
+from engine.text.tokens import START, Context, Unit
 
 _SPELLINGS_TRIED = 4
 _ENDS_TRIED = {Unit.WORD: 8, Unit.CHAR: 1}  # passing over a character would land inside a word

@@ -14,7 +14,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from engine.stores.base import REVISION, Store
-from engine.tokens import END, START, Context, Unit
+from engine.text.tokens import END, START, Context, Unit
 
 SPAN = {Unit.WORD: 1, Unit.CHAR: 3}
 """How many tokens before a step count as its transition; few, so that a vote carries over."""

@@ -9,8 +9,8 @@ from typing import Any
 import hiredis
 from redis import RedisError, ResponseError
 
-from engine.connections import connect, plain_errors, without_secrets
 from engine.stores.base import REVISION, Store
+from engine.stores.connections import connect, plain_errors, without_secrets
 
 # Deleting first makes a full Redis run the rest, so that a model can be removed to make room.
 _SWAP = f"""

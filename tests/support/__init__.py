@@ -1,1 +1,1 @@
-"""What the tests and the benchmarks set up: Redis, processes, a Discord, and text."""
+"""The tests' text, and compose's services without Docker."""

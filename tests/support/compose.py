@@ -4,7 +4,7 @@ import re
 
 import yaml
 
-from tests.support.servers import ROOT
+from harness.processes import ROOT
 
 _WITH_DEFAULTS = re.sub(r"\$\{\w+:-(.*?)}", r"\1", (ROOT / "docker-compose.yml").read_text())
 SERVICES = yaml.safe_load(_WITH_DEFAULTS)["services"]

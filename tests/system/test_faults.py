@@ -13,17 +13,17 @@ import pytest
 
 from bot.calls import Call, Caller
 from bot.services import MAX_IN_HAND, Services
-from engine import publishing
-from engine.catalog import KEY, Catalog
 from engine.errors import PrattleError
-from engine.queue import protocol
-from engine.queue.client import QueueClient
+from engine.models import publishing
+from engine.models.catalog import KEY, Catalog
 from engine.requests import Request
+from engine.serving import protocol
+from engine.serving.queue import QueueClient
 from engine.settings import Settings
 from engine.stores.redis import RedisStore
+from harness.processes import PRATTLE, RedisServer, environment, running, wait_for, worker
 from tests.conftest import ask, teach
 from tests.support.compose import service_command
-from tests.support.servers import PRATTLE, RedisServer, environment, running, wait_for, worker
 from tests.support.texts import village
 
 MARKOV = Request(generator="markov", model="m")

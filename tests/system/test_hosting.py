@@ -5,13 +5,13 @@ import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 
-from engine.queue import protocol
-from engine.queue.client import QueueClient
 from engine.requests import Request
+from engine.serving import protocol
+from engine.serving.queue import QueueClient
+from harness.loopback import TOKEN, LoopbackDiscord
+from harness.processes import PRATTLE, RedisServer, environment, running, wait_for
 from tests.conftest import teach
 from tests.support.compose import SERVICES, service_command
-from tests.support.loopback import TOKEN, LoopbackDiscord
-from tests.support.servers import PRATTLE, RedisServer, environment, running, wait_for
 from tests.support.texts import VOCABULARY, village
 
 

@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from engine import copies
-from engine.endings import has_pairs, unpaired
-from engine.folding import fold_text
 from engine.markov.chain import Chain
-from engine.models import LstmPart, Model
+from engine.models import copies
+from engine.models.records import LstmPart, Model
 from engine.requests import Generator, Request
 from engine.service import Engine
 from engine.stores import Store
-from engine.tokens import UNSPACED, Unit
+from engine.text.endings import has_pairs, unpaired
+from engine.text.folding import fold_text
+from engine.text.tokens import UNSPACED, Unit
 from training.corpus import Corpus
 from training.evaluation import smoothing
 

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 
 from engine.markov.chain import Chain
-from engine.models import Layout
-from engine.stream import BOUNDARY
-from engine.tokens import END, START, Context
+from engine.models.records import Layout
+from engine.text.stream import BOUNDARY
+from engine.text.tokens import END, START, Context
 from training.corpus import Corpus
 
 _DISCOUNT = 0.85

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from torch import Tensor
 
-from engine import copies
 from engine.lstm import warm_ups, weights
 from engine.lstm.network import Network
-from engine.models import LstmPart, Version
+from engine.models import copies
+from engine.models.records import LstmPart, Version
 from engine.stores import Store
-from engine.tokens import Unit
+from engine.text.tokens import Unit
 from training import progress
 from training.corpus import Corpus
 from training.lstm import data, hardware, ngrams, recipe, scoring

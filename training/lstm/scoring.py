@@ -5,7 +5,7 @@ from torch import Tensor
 
 from engine.lstm.network import HISTORY, Network, histories
 from engine.lstm.ngrams import Ngrams
-from engine.stream import BOUNDARY
+from engine.text.stream import BOUNDARY
 
 _LANES, _STEPS = 32, 256
 _WARM_UP = 96  # bytes that each lane reads before its own stretch

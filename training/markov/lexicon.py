@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.folding import fold_word
+from engine.text.folding import fold_word
 from training.markov.counting import changes, stable_order
 from training.markov.numbering import Numbered
 from training.markov.rendering import Pairs, Speller, batches, paired

@@ -9,8 +9,8 @@ from itertools import count, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.stream import BOUNDARY
-from engine.tokens import END, Unit
+from engine.text.stream import BOUNDARY
+from engine.text.tokens import END, Unit
 
 _SLICE = 1 << 20
 _CUT = re.compile(rb"(?<=\xff)|(?<=[^\s\xff])(?=[ \n])")  # after a message, or before a gap

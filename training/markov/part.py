@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from engine import copies
 from engine.errors import PrattleError
-from engine.markov.inspection import COMMONEST
+from engine.inspection.distributions import COMMONEST
 from engine.markov.lexicon import LEAD_INS, SPELLINGS
-from engine.models import MarkovPart, Version
+from engine.models import copies
+from engine.models.records import MarkovPart, Version
 from engine.stores import Store
-from engine.tokens import Unit
+from engine.text.tokens import Unit
 from training import progress
 from training.corpus import Corpus
 from training.markov import counting, lexicon, rendering

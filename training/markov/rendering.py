@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.tokens import START, Unit
+from engine.text.tokens import START, Unit
 from training.markov.counting import Ints, Table
 
 Pairs = list[bytes]

@@ -1,0 +1,1 @@
+"""The scripts that make the networks which ship in the package."""

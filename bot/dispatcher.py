@@ -1,0 +1,114 @@
+"""The front desk: everything a user asks passes these checks, and fails through one handler."""
+
+import asyncio
+import logging
+import math
+import traceback
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from bot.calls import Answer, Call, Caller
+from bot.commands import COMMANDS
+from bot.commands.command import Command, Handler
+from bot.commands.generating import converse
+from bot.commands.options import parse
+from bot.limits import RateLimit
+from bot.servers.settings import ServerSettings
+from bot.services import Services
+from engine.errors import PrattleError, StoreError
+
+log = logging.getLogger(__name__)
+_USER_BURST, _CHANNEL_BURST = 3, 10
+_CHANNEL_SPEED = 3  # times one user's
+
+
+class Desk:
+    def __init__(self, services: Services, cooldown: float) -> None:
+        self.services = services
+        self._users = RateLimit(cooldown, _USER_BURST)
+        self._channels = RateLimit(cooldown / _CHANNEL_SPEED, _CHANNEL_BURST)
+
+    async def hear(self, caller: Caller, line: str, *, addressed: bool) -> Answer | None:
+        """Answer a typed line, if it is for us. `addressed`: it mentions us or replies to us."""
+        try:
+            server = await self._settings(caller)
+        except StoreError:  # enough to recognise a command, whose answer will give the cause
+            server = self.services.servers.defaults
+        line = line.strip()
+        prefixed = line.startswith(server.prefix)
+        if not (prefixed or addressed):
+            return None
+        name, *rest = line.removeprefix(server.prefix).split(maxsplit=1) or ["help" * addressed]
+        command = COMMANDS.get(name.lower())
+        if command and (prefixed or command.options or not rest):  # "help me" is only talk
+            return await self.run(caller, command, lambda: parse("".join(rest), command.options))
+        if prefixed or not server.conversation:
+            return None
+        return await self.serve(caller, partial(converse, message=line))
+
+    async def run(
+        self, caller: Caller, command: Command, values: Callable[[], Mapping[str, str]]
+    ) -> Answer:
+        """`values` is called after the checks, so that a mistake is rate-limited too."""
+
+        async def handler(services: Services, call: Call) -> Answer:
+            if command.for_managers and not caller.manages_server:
+                raise PrattleError(f"Only those with Manage Server can use {command.name}.")
+            return await command.run(services, Call(caller, call.server, values()))
+
+        # A manager must not be able to lock everyone out of the settings.
+        anywhere = command.for_managers and caller.manages_server
+        return await self.serve(caller, handler, anywhere=anywhere)
+
+    async def serve(
+        self, caller: Caller, handler: Handler, *, anywhere: bool = False, quiet: bool = False
+    ) -> Answer:
+        """`quiet` work posts nothing to the channel, and so does not count against it."""
+        try:
+            if refusal := self._unserved(caller):
+                return refusal
+            try:
+                server = await self._settings(caller)
+            except StoreError as error:
+                return self._too_fast(caller, quiet) or Answer(str(error), private=True)
+            if not (anywhere or server.allows(caller.channel, caller.parent)):
+                return _refusal("I answer only in", server.channels)
+            call = Call(caller, server)
+            return self._too_fast(caller, quiet) or await handler(self.services, call)
+        except PrattleError as error:
+            return Answer(str(error), private=True)
+        except Exception as error:
+            log_failure(error)
+            return Answer("Something went wrong. My host can find it in the log.", private=True)
+
+    async def _settings(self, caller: Caller) -> ServerSettings:
+        if known := self.services.servers.known.get(caller.server):
+            return known
+        return await asyncio.to_thread(self.services.servers.get, caller.server)
+
+    def _unserved(self, caller: Caller) -> Answer | None:
+        host = self.services.settings
+        if caller.server is None and not host.direct_messages:
+            return _refusal("My host has not turned me on for direct messages.")
+        if caller.server is not None and host.servers and caller.server not in host.servers:
+            return _refusal("My host has not turned me on for this server.")
+        return None
+
+    def _too_fast(self, caller: Caller, quiet: bool) -> Answer | None:
+        limits = [(self._users, caller.user, "Slow down a little.")]
+        if not quiet:
+            limits.append((self._channels, caller.channel, "This channel is busy."))
+        for limit, key, why in limits:
+            if wait := limit.wait(key):
+                text = f"{why} Try again in {math.ceil(wait)} s."
+                return Answer(text, private=True, only_if_owed=not limit.first_refusal(key))
+        return None
+
+
+def _refusal(text: str, channels: tuple[int, ...] = ()) -> Answer:
+    return Answer(text, channels=channels, private=True, only_if_owed=True)
+
+
+def log_failure(error: BaseException) -> None:
+    """Log where it happened but not its message, which could quote what a user wrote."""
+    log.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))

@@ -1,0 +1,61 @@
+"""Ballots: one changeable vote for each person and reply, while voting on it is open."""
+
+import hashlib
+import threading
+import time
+from dataclasses import dataclass
+
+from engine.errors import PrattleError
+from engine.inspection.distributions import open_chain
+from engine.markov import votes
+from engine.models.catalog import Catalog
+
+OPEN_HOURS = 24
+
+
+@dataclass(frozen=True)
+class Posted:
+    """One of the bot's replies, as it stands in a channel."""
+
+    id: int
+    at: float
+    text: str
+
+
+class BallotBox:
+    """Store calls block."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog, self._store = catalog, catalog.store
+        self._lock = threading.Lock()
+
+    def cast(
+        self, server: int, user: int, reply: Posted, model: str, given: int, vote: int
+    ) -> bool:
+        """Count +1 or -1 on the reply's text after `given`. False if that was the user's vote."""
+        closes = reply.at + 3600 * OPEN_HOURS
+        if time.time() > closes:
+            raise PrattleError(f"Voting on a reply closes after {OPEN_HOURS} hours.")
+        unit = open_chain(self._catalog.refresh(), model).unit
+        key = f"{votes.server_prefix(server)}ballots:{reply.id}:"
+        voter = _scramble(reply.id, user).hex()
+        with self._lock:
+            before = int(self._store.get(key, voter) or 0)
+            if before == vote:
+                return False
+            self._store.put(key, [voter.encode(), b"%d" % vote])
+            self._store.expire(key, closes)
+            steps = votes.transitions(unit, reply.text, given)
+            panel = _scramble(server, user)[0] % votes.PANELS
+            votes.Tallies(self._store, server, model).add(steps, panel, before, vote)
+        return True
+
+    def reset(self, server: int) -> None:
+        """Ballots go too, or changing one would take back a vote that no longer counts."""
+        with self._lock:
+            for kind in ("votes", "ballots"):
+                self._store.drop(f"{votes.server_prefix(server)}{kind}:")
+
+
+def _scramble(context: int, user: int) -> bytes:
+    return hashlib.sha256(b"%d:%d" % (context, user)).digest()[:8]

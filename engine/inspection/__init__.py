@@ -1,0 +1,1 @@
+"""Looking inside a chain, and showing what is there."""

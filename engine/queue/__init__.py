@@ -1,1 +1,0 @@
-"""Requests to workers and replies back, over Redis Streams."""

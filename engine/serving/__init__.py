@@ -1,0 +1,1 @@
+"""Reaching the engine from async code: in this process, or through Redis and workers."""

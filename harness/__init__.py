@@ -1,0 +1,1 @@
+"""What tests and benchmarks both set up: Redis, processes, a Discord, and voters."""

@@ -1,0 +1,48 @@
+"""What votes do to a chain."""
+
+from collections import Counter
+
+import pytest
+
+from engine.markov import votes
+from harness.electorate import Electorate
+from tests.conftest import ask, teach
+from tests.support.texts import village
+
+
+def test_twenty_voters_move_a_topic_and_no_other_server(store):
+    teach(store, village())
+    bystander, voters = Electorate(store, "m", 1, 1, ""), Electorate(store, "m", 2, 20, "violin")
+    texts, (before, _) = bystander.replies(range(50)), voters.poll(300)
+    voters.vote(150)
+    after, distinct = voters.poll(300)
+    assert after > 2 * before
+    assert distinct > 0.8
+    assert not set(voters.replies(range(200))) & set(village())
+    assert bystander.replies(range(50)) == texts
+
+
+def test_one_voter_hits_a_cap(embedded):
+    teach(embedded, village())
+    Electorate(embedded, "m", 1, 1, "violin").vote(200)
+    assert max(votes.Tallies(embedded, 1, "m").factors().values()) == votes.STEP
+
+
+def test_one_voter_cannot_crowd_others_out(embedded, monkeypatch):
+    monkeypatch.setattr(votes, "PANEL_QUOTA", 5)
+    tallies = votes.Tallies(embedded, 1, "m")
+    tallies.add([f"x {n}" for n in range(20)], 0, 0, 1)
+    tallies.add(["y z"], 1, 0, 1)
+    assert len(tallies.factors()) == 6
+
+
+def test_factors_are_bounded_exact_and_outlive_a_retraining(embedded):
+    teach(embedded, ["x a", "x b"])
+    tallies = votes.Tallies(embedded, 1, "m")
+    tallies.add(["x a", "x gone"], 0, 0, 1)
+    teach(embedded, ["x a", "x b", "x b", "x b"])
+    drawn = Counter(ask(embedded, "x", 2000, server=1, allow_copies=True))
+    assert drawn["x a"] / 2000 == pytest.approx(votes.STEP / (votes.STEP + 3), abs=0.03)
+    for panel in range(votes.PANELS):
+        tallies.add(["x a"], panel, 0, 1)
+    assert tallies.factors()["x", "a"] == votes.MAX_FACTOR

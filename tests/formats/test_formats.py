@@ -1,0 +1,25 @@
+"""What earlier releases stored."""
+
+import json
+
+from harness.processes import ROOT
+from tests.conftest import ask
+
+
+def test_a_model_of_format_1_still_opens(cli, store):
+    """Never remake these files: they stand for what users have stored."""
+    folder = ROOT / "tests" / "formats"
+    expected = json.loads((folder / "1.json").read_text())
+    assert cli("import", folder / "1.prattle").code == 0
+    assert ask(store, count=5) == expected["markov"]
+    assert ask(store, about="violin") == expected["about"]
+    for generator in ("lstm", "blend"):
+        assert ask(store, "Old M", generator=generator, temperature=0)[0].startswith("Old Marta ")
+
+
+def test_a_store_of_format_1_opens_in_place(cli, tmp_path):
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home" / "models.sqlite").write_bytes(
+        (ROOT / "tests" / "formats" / "1.prattle").read_bytes()
+    )
+    assert cli("lstm", "Old M", "-t", 0).out.startswith("Old Marta ")

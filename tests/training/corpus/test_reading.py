@@ -1,0 +1,252 @@
+"""Files as people really have them."""
+
+import bz2
+import csv
+import functools
+import gzip
+import http.server
+import io
+import json
+import lzma
+import sys
+import textwrap
+import threading
+import unicodedata
+import zipfile
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+import pytest
+
+from engine.errors import PrattleError
+from tests.support.texts import village
+from training.corpus import sources
+from training.corpus.loading import load
+from training.corpus.readers.reading import ReadOptions
+
+MESSAGES = [
+    "the crème brûlée is ready, isn’t it?",
+    'he wrote "later"; then (as ever) he forgot',
+    "señor Ibáñez paid 4,20 € for the café",
+    "déjà vu at the fête, and no piñata",
+]
+TEXT = "\n".join(MESSAGES) + "\n"
+
+
+def table(rows, delimiter=","):
+    csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(rows)
+    return text.getvalue()
+
+
+def zipped(**members):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def read(name, content=None, **options):
+    if content is not None:
+        Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    data = load([name], ReadOptions(**options), print).data
+    return [message.decode() for message in data.split(b"\xff")[:-1]]
+
+
+ROWS = [[n, f"user{n % 2}", message] for n, message in enumerate(MESSAGES)]
+EXPORT = [
+    {"type": "Default", "content": m, "author": {"name": a, "isBot": False}} for _, a, m in ROWS
+]
+EXPORT += [
+    {"type": "Default", "content": "beep", "author": {"name": "b", "isBot": True}},
+    {"type": "GuildMemberJoin", "content": "Joined the server.", "author": {"name": "c"}},
+    {"type": "Reply", "content": None, "embeds": [{"content": "a card"}]},
+]
+SAVED = {
+    "crlf.txt": TEXT.replace("\n", "\r\n"),
+    "cr.txt": TEXT.replace("\n", "\r"),
+    "blank.txt": "\n" + TEXT.replace("\n", "  \n\n"),
+    "pasted.txt": TEXT.replace(" ", "\xa0", 3),
+    "nfd.txt": unicodedata.normalize("NFD", TEXT),
+    **{f"{code}.txt": TEXT.encode(code) for code in ("utf-8-sig", "utf-16", "utf-32", "cp1252")},
+    "a.txt.gz": gzip.compress(TEXT.encode()),
+    "a.bz2": bz2.compress(TEXT.encode()),
+    "a.csv.xz": lzma.compress(table([["id", "who", "Text"], *ROWS]).encode()),
+    "a.zip": zipped(
+        **{"n/a [1].txt": TEXT, "__MACOSX/n/._a": b"\0\5", "n/p.png": b"\x89PNG\r\n\x1a\n\0"}
+    ),
+    "excel.csv": "\ufeff"
+    + table([["Quote", "", ""], [], ["ID", "By", " Message "], *ROWS, ["", "", ""]], ";"),
+    "hint.csv": "sep=;\n" + table([["id", "who", "body"], *ROWS], ";"),
+    "bare.tsv": "n\tbody\n" + "".join(f"{n}\t{message}\n" for n, _, message in ROWS),
+    "only.csv": table([["n", "line"], *([n, message] for n, _, message in ROWS)]),
+    "single.csv": table([["saying"], *([message] for message in MESSAGES)]),
+    "headless.csv": table([message] for message in MESSAGES),
+    "unquoted.csv": "text\n" + TEXT,
+    "strings.json": json.dumps(MESSAGES),
+    "keyed.json": json.dumps({str(n): {"Quote": message} for n, _, message in ROWS}),
+    "export.json": json.dumps({"text": "General", "messages": EXPORT}, ensure_ascii=False).encode(
+        "utf-16"
+    ),
+    "pieces.json": json.dumps(
+        [{"text": [m[:3], {"type": "bold", "text": m[3:]}]} for m in MESSAGES[:1]]
+        + [{"text": m} for m in MESSAGES[1:]]
+    ),
+    "a.jsonl": "".join(json.dumps({"id": n, "text": message}) + "\n\n" for n, _, message in ROWS),
+    "json-without-suffix": json.dumps(EXPORT),
+    "csv-without-suffix": table([["id", "who", "text"], *ROWS]),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_every_way_of_saving_gives_the_same_messages(name):
+    assert read(name, SAVED[name]) == MESSAGES
+
+
+def test_shift_jis_and_utf8_agree():
+    text = "これは日本語の文章です。三−四時に行きます〜。\n" * 5
+    assert read("a.txt", text) == read("b.txt", text.encode("shift_jis"))
+
+
+def test_the_encoding_can_be_named():
+    assert read("a.txt", "да".encode("koi8-r"), encoding="koi8-r") == ["да"]
+
+
+def test_folders_urls_and_standard_input(tmp_path, monkeypatch):
+    (folder := tmp_path / "notes" / "deep").mkdir(parents=True)
+    (folder / "a b.txt").write_text(TEXT, "utf-8")
+    (folder / ".DS_Store").write_text("junk")
+    (folder / "empty.txt").touch()
+    assert read("notes") == MESSAGES
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(TEXT.encode()))))
+    assert read("-") == MESSAGES
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=folder)
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}"
+        assert read(f"{url}/a%20b.txt?key=secret") == MESSAGES
+        with pytest.raises(PrattleError, match=r"gone\.txt.*404"):
+            read(f"{url}/gone.txt")
+        server.shutdown()
+
+
+def test_it_says_what_it_read(capsys):
+    read("export.json", SAVED["export.json"])
+    assert (
+        capsys.readouterr().out
+        == "Read export.json: JSON, field content, UTF-16; 4 messages kept, 3 skipped.\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "field"),
+    [("export.json", "author"), ("export.json", "author.name"), ("excel.csv", "by")],
+)
+def test_where_keeps_one_author(name, field):
+    assert read(name, SAVED[name], where=[f"{field}=User1"]) == MESSAGES[1::2]
+
+
+def test_quoted_line_breaks_stay_in_their_message():
+    assert read("a.csv", 'id,text\r\n1,"two\r\nlines"\r\n') == ["two\nlines"]
+
+
+@pytest.mark.parametrize("width", [45, 72, 100])
+def test_a_wrapped_book_becomes_sentences(width):
+    sentences = [
+        *village(30),
+        '"Is Mr. J. Bell in?" she asked.',
+        '"No."',
+        "It was 3.5 miles, e.g. far.",
+    ]
+    book = "\n\n".join(textwrap.fill(" ".join(sentences[n : n + 11]), width) for n in (0, 11, 22))
+    assert read("book.txt", textwrap.indent(book, "   ")) == sentences
+
+
+def test_unwrapping_adds_no_space_after_a_hyphen_or_in_japanese():
+    assert read("a.txt", "a well-\nknown -\nfact\n\n猫が\n好き", split="paragraphs") == [
+        "a well-known - fact",
+        "猫が好き",
+    ]
+
+
+def test_messages_of_like_length_are_not_taken_for_a_book():
+    lines = [line.rstrip(".").lower() for line in village(200)]
+    assert read("chat.txt", "\n".join(lines)) == lines
+    assert read("chat.txt", "One. Two.\nThree", split="paragraphs") == ["One.", "Two.", "Three"]
+
+
+def test_gutenberg_wrapping_is_dropped():
+    marker = "*** {} OF THIS PROJECT GUTENBERG EBOOK X ***\n\n"
+    start, end = marker.format("START"), marker.format("END")
+    book = f"Legal.\n{start}Produced by\nvolunteers\n\n{TEXT}{end}Licence.\n"
+    assert read("pg.txt", book * 2) == MESSAGES * 2
+
+
+def test_raw_keeps_every_byte():
+    assert read("a.csv", text := " a,b\r\n\r\n  ～ c\t", raw=True) == [text]
+
+
+def test_wiki_prose_has_no_markup_and_a_cut_dump_is_fine():
+    article = """{{Infobox|a={{b|c}}}}[[Image:x.png|A [[cat]] sits.]]
+The '''[[river]]''' meets the [[Black Sea|sea]] at&nbsp;last.<ref>A source.</ref>
+It is {{convert|3|km}} long.
+Fish &amp; eels live there.{{cite}}
+== History ==
+* A listed item.
+{| class="t"
+| A cell.
+|}
+<!-- A remark. -->See [http://example.org the survey] for <b>more</b>.
+It has <math>x^2</math> bends.
+[[Category:Rivers]]"""
+    pages = {"River": article, "Stream": "#REDIRECT [[River]]", "Talk:River": "Some chatter here."}
+    dump = (
+        '<mediawiki xmlns="x"><siteinfo><namespace key="1">Talk</namespace></siteinfo>'
+        + "".join(
+            f"<page><title>{title}</title><revision><text>{escape(text)}</text></revision></page>"
+            for title, text in pages.items()
+        )
+    )
+    assert read("dump", dump + "<page><title>Cut</title><revision><text>Half a") == [
+        "The river meets the sea at last.",
+        "Fish & eels live there.",
+        "See the survey for more.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options", "cause"),
+    [
+        ("a.txt", "", {}, "is empty"),
+        ("a.txt", " \n\n", {}, "is empty"),
+        ("a.txt", b"%PDF-1.4\n%\xe2\xe3\n1 0 obj", {}, "not text.*pdf"),
+        ("a.png", b"\x89PNG\r\n\x1a\n\0\0", {}, "not text"),
+        ("a.gz", gzip.compress(TEXT.encode())[:-20], {}, "damaged"),
+        ("a.zip", zipped(a=TEXT)[:-30], {}, "damaged"),
+        ("a.json", '[{"text": "one"}, {"text": "tw', {}, "not valid JSON"),
+        ("a.json", "[" * 100_000, {}, "nested more than 100"),
+        ("a.json", '[{"a": "one", "b": "two"}]', {}, "--field: a, b"),
+        ("a.csv", "who,line\nada,hello\n", {}, "--field: who, line"),
+        ("a.csv", "id,author\n1,ada\n", {}, "--field: author"),
+        ("a.csv", "who,text\nada,hello\n", {"field": "nope"}, "no field nope"),
+        ("a.csv", 'id,text\n1,"open\n2,next\n', {}, "damaged at line"),
+        ("a.csv", "text,id\none, two,1\n", {}, "more cells"),
+        ("a.csv", "who,text\nada,hello\n", {"where": ["who=bob"]}, "no message"),
+        ("a.csv", "who,text\nada,hello\n", {"where": ["by=ada"]}, "no field by"),
+        ("a.txt", "é".encode("cp1252"), {"encoding": "utf-8"}, "--encoding"),
+        ("a.xml", "<mediawiki><page></oops>", {}, "damaged XML"),
+        ("missing.txt", None, {}, "No such file"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 25 else "",
+)
+def test_bad_input_names_the_file_and_the_cause(name, content, options, cause):
+    with pytest.raises(PrattleError, match=f"{name}.*{cause}"):
+        read(name, content, **options)
+
+
+@pytest.mark.parametrize(
+    "content", [gzip.compress(bytes(5000)), zipped(a=bytes(5000)), bytes(5000)], ids=range(3)
+)
+def test_the_limit_is_on_unpacked_size(content, monkeypatch):
+    monkeypatch.setattr(sources, "MAX_BYTES", 4000)
+    with pytest.raises(PrattleError, match="past the limit"):
+        read("big", content)

@@ -1,0 +1,114 @@
+"""CSV and TSV, as spreadsheets save them."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from engine.models.records import Layout
+from training.corpus.readers import records
+from training.corpus.readers.reading import NoText, Opener, Reading, ReadOptions, Unreadable
+from training.corpus.readers.records import USUAL_NAMES, Entry, plain
+
+_DELIMITERS = ",;\t|"
+_SAMPLE_ROWS, _TITLE_ROWS = 200, 20
+
+
+@dataclass(frozen=True)
+class _Shape:
+    """How well a delimiter explains the top of a file."""
+
+    named: bool  # whether the header has a field that we look for
+    columns: int
+    delimiter: str
+    header_row: int
+    rows: list[list[str]]
+
+
+def looks_like(open_text: Opener) -> bool:
+    """For text with no file name: whether it has a header of several columns, one for messages."""
+    shape = _best_shape(open_text, USUAL_NAMES)
+    header, *body = shape.rows[shape.header_row :] or [[]]
+    return shape.named and shape.columns > 1 and all(len(r) in (0, len(header)) for r in body)
+
+
+def read(open_text: Opener, options: ReadOptions) -> Reading:
+    shape = _best_shape(open_text, (plain(options.field),) if options.field else USUAL_NAMES)
+    if not any(map(any, shape.rows)):
+        raise NoText("is empty.")
+    header, *body = shape.rows[shape.header_row :]
+    names, skip = list(map(plain, header)), shape.header_row + 1
+    if shape.columns == 1:
+        names = names[: 1 + next(i for i, name in enumerate(names) if name)]
+        if not shape.named and " " in names[-1]:  # a message, not a heading
+            names, skip, body = [*names[:-1], "text"], shape.header_row, [header, *body]
+    wordy = [
+        name
+        for column, name in enumerate(names)
+        if name and any(records.is_wordy(row[column]) for row in body if column < len(row))
+    ]
+    field = records.choose_field(options.field, names, wordy)
+    if names.count(field) > 1:
+        raise Unreadable(f"has several columns named {field}. Rename all but one.")
+    entries = _entries(open_text, shape.delimiter, skip, names, field)
+    kind = "TSV" if shape.delimiter == "\t" else "CSV"
+    messages = records.messages(entries, field, options.where)
+    return Reading(f"{kind}, column {field}", Layout.LINES, messages)
+
+
+def _best_shape(open_text: Opener, wanted: tuple[str, ...]) -> _Shape:
+    csv.field_size_limit(2**31 - 1)
+    shapes = []
+    for delimiter in _DELIMITERS:
+        rows = list(islice(csv.reader(open_text(), delimiter=delimiter), _SAMPLE_ROWS))
+        filled = [sum(map(bool, map(str.strip, row))) for row in rows[:_TITLE_ROWS]]
+        named = [
+            at
+            for at, row in enumerate(rows[:_TITLE_ROWS])
+            if any(plain(cell) in wanted for cell in row) and not any(map(str.isdigit, row))
+        ]
+        widths = Counter(len(row) for row in rows if row).most_common(1)
+        regular = bool(widths) and widths[0][1] > 0.6 * sum(map(bool, rows))
+        if named:
+            at = max(named, key=filled.__getitem__)
+        elif regular:
+            at = max(range(len(filled)), key=lambda at: (len(rows[at]) == widths[0][0], filled[at]))
+        else:
+            at = next((at for at, cells in enumerate(filled) if cells), 0)
+        columns = filled[at] if filled and (named or regular) else 1
+        shapes.append(_Shape(bool(named), columns, delimiter, at, rows))
+
+    def fit(shape: _Shape) -> tuple[bool, int, int]:
+        return shape.named, shape.columns, len(shape.rows[shape.header_row]) if shape.rows else 0
+
+    return max(shapes, key=fit)
+
+
+def _entries(
+    open_text: Opener, delimiter: str, skip: int, names: list[str], field: str
+) -> Iterator[Entry]:
+    rows = csv.reader(open_text(), delimiter=delimiter, strict=True)
+    if delimiter == "\t" and not _quotes_well(open_text):  # most programs write TSV unquoted
+        rows = csv.reader(open_text(), delimiter=delimiter, quoting=csv.QUOTE_NONE)
+    width, column = len(names), names.index(field)
+    try:
+        for row in islice(rows, skip, None):
+            if len(row) > width and any(row[width:]):
+                if column != width - 1:
+                    raise csv.Error("it has more cells than the header")
+                row[column:] = [delimiter.join(row[column:])]
+            repeats_header = column < len(row) and plain(row[column]) == field and width > 1
+            if any(row) and not (repeats_header and list(map(plain, row)) == names):
+                yield dict(zip(names, row, strict=False))
+    except csv.Error as error:
+        raise Unreadable(
+            f"is damaged at line {rows.line_num}: {error}. Check its quotes."
+        ) from None
+
+
+def _quotes_well(open_text: Opener) -> bool:
+    try:
+        return all(row is not None for row in csv.reader(open_text(), delimiter="\t", strict=True))
+    except csv.Error:
+        return False

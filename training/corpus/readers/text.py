@@ -1,0 +1,92 @@
+"""Plain text: a message a line, or prose to be unwrapped into sentences."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, dropwhile, groupby, islice, pairwise
+
+from engine.models.records import Layout
+from engine.text.endings import SENTENCE_END
+from engine.text.tokens import gap_between
+from training.corpus.readers.reading import Opener, Reading, Split
+
+_SAMPLE_LINES = 5000
+_PARAGRAPH_BYTES = 400  # a typical line longer than this is a paragraph, not a message
+_GUTENBERG_START = re.compile(r"(?i)\*\*\* ?START OF .*PROJECT GUTENBERG|\*END\*\W*THE SMALL PRINT")
+_GUTENBERG_END = re.compile(
+    r"(?i)\*\*\* ?END OF .*PROJECT GUTENBERG|End of (the )?Project Gutenberg"
+)
+
+
+def read(open_text: Opener, split: Split | None) -> Reading:
+    lines: Iterator[str] = map(str.strip, open_text())
+    sample = list(islice(lines, _SAMPLE_LINES))
+    name = "text"
+    if any(map(_GUTENBERG_START.match, sample)):
+        name, lines = "Project Gutenberg text", _inside_gutenberg(chain(sample, lines))
+        sample = list(islice(lines, _SAMPLE_LINES))
+    lines = chain(sample, lines)
+    if split is Split.PARAGRAPHS or (split is None and _is_wrapped(sample)):
+        return Reading(f"{name} in paragraphs", Layout.SENTENCES, sentences(paragraphs(lines)))
+    if split is None and _has_long_lines(sample):
+        return Reading(f"{name}, a paragraph a line", Layout.SENTENCES, sentences(lines))
+    return Reading(f"{name}, a message a line", Layout.LINES, filter(None, lines))
+
+
+def paragraphs(lines: Iterable[str]) -> Iterator[str]:
+    """Unwrap stripped lines; blank ones part the paragraphs."""
+    for filled, block in groupby(lines, bool):
+        if filled:
+            parts = list(block)
+            if not (text := " ".join(parts)).isascii() or "- " in text:
+                text = parts[0] + "".join(_joint(a, b) + b for a, b in pairwise(parts))
+            yield text
+
+
+def _joint(line: str, following: str) -> str:
+    broken_at_hyphen = line.endswith("-") and line[-2:-1].isalpha()
+    return "" if broken_at_hyphen else gap_between(line, following)
+
+
+def sentences(prose: Iterable[str]) -> Iterator[str]:
+    for paragraph in prose:
+        text = " ".join(paragraph.split()) if "  " in paragraph or "\t" in paragraph else paragraph
+        start = 0
+        for end in SENTENCE_END.finditer(text):
+            yield text[start : (start := end.end())].lstrip()
+        if start < len(text):
+            yield text[start:].lstrip()
+
+
+def _is_wrapped(sample: Sequence[str]) -> bool:
+    """Whether line breaks fall inside sentences: at a margin, as in a book, or as in verse."""
+    breaks = [(line, following) for line, following in pairwise(sample) if line and following]
+    if len(breaks) < 2:
+        return False
+    widths = sorted(len(line) for line, _ in breaks)
+    margin = widths[int(0.9 * len(widths))]
+    unfinished = [(a, b) for a, b in breaks if not SENTENCE_END.search(a, max(0, len(a) - 3))]
+    forced = sum(len(a) + len(b.split()[0]) >= 0.9 * margin for a, b in unfinished)
+    inner_ends = sum(bool(SENTENCE_END.search(line[:-3] + "x")) for line, _ in breaks)
+    if 30 <= margin <= 132 and forced > 0.5 * len(breaks) and inner_ends > 0.05 * len(breaks):
+        return True
+    run_on = sum(line.endswith((",", ";", ":")) for line, _ in breaks)
+    return sample.count("") > 0.08 * len(sample) and run_on > max(5, 0.3 * len(breaks))
+
+
+def _has_long_lines(sample: Sequence[str]) -> bool:
+    sizes = [len(line.encode()) for line in sample]
+    return 2 * sum(size for size in sizes if size > _PARAGRAPH_BYTES) > sum(sizes)
+
+
+def _inside_gutenberg(lines: Iterator[str]) -> Iterator[str]:
+    """The lines of each book, without its header, credit and licence."""
+    while any(map(_GUTENBERG_START.match, lines)):
+        book = dropwhile(lambda line: not line or line.endswith("***"), lines)
+        first = next(book, "")
+        if first.startswith(("Produced by", "E-text prepared by")):
+            book, first = dropwhile(bool, book), ""
+        for line in chain([first], book):
+            if _GUTENBERG_END.match(line):
+                break
+            yield line
+        yield ""
