@@ -42,6 +42,7 @@ class Origin(Record):
     text: str  # a digest of the text
     stamp: str = ""  # set by `sync`: a digest of the files and options
     built_in: bool = False
+    from_chats: bool = False  # some of the text is private talk, rather than published
 
     def unfinished(self) -> "Origin":
         return self.model_copy(update={"stamp": self.stamp and "unfinished"})
