@@ -11,7 +11,7 @@ from benchmarks.pages import table
 from engine.lstm import archive, weights
 from engine.lstm.network import HISTORY, Network, histories
 from engine.models.catalog import Catalog
-from engine.models.records import ARCHIVE
+from engine.models.keys import ARCHIVE
 from engine.requests import Request
 from engine.service import Engine
 from engine.stores.redis import RedisStore
@@ -35,7 +35,7 @@ def textbook(network: Network, request: Request) -> None:
         if step < len(prompt):
             byte = prompt[step]
         else:
-            byte = int(torch.multinomial((logits[0, 0] / request.heat).softmax(0), 1))
+            byte = int(torch.multinomial((logits[0, 0] / request.temperature_used).softmax(0), 1))
         history = (history << 8 | byte) & (1 << 8 * HISTORY) - 1
 
 

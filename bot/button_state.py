@@ -1,12 +1,13 @@
 """What a reply's buttons remember. It rides in their ids, so nothing is stored.
 
-A ticket holds no seed, only where the seed lies in the reply's own text.
+It holds no seed, only where the seed lies in the reply's own text.
 """
 
 from dataclasses import dataclass
 from enum import StrEnum
 
-from engine.requests import Generator, Reply, Request
+from engine.replies import Reply
+from engine.requests import Generator, Request
 
 _MARK = "p1"  # changes when the layout does, so that older buttons are not misread
 
@@ -20,7 +21,7 @@ class Action(StrEnum):
 
 
 @dataclass(frozen=True)
-class Ticket:
+class ButtonState:
     generator: Generator
     model: str
     asker: int
@@ -31,24 +32,24 @@ class Ticket:
     topic: int  # the length of the `about` word that ends there; 0 when it is a seed
 
     @classmethod
-    def of(cls, request: Request, reply: Reply, asker: int) -> "Ticket":
+    def of(cls, request: Request, reply: Reply, asker: int) -> "ButtonState":
         given = len(request.seed) + reply.text.find(reply.topic) + len(reply.topic)
         numbers = request.length, request.order or 0, given, len(reply.topic)
-        return cls(request.generator, reply.model, asker, request.heat, *numbers)
+        return cls(request.generator, reply.model, asker, request.temperature_used, *numbers)
 
     def encode(self, action: Action) -> str:
         """At most 100 characters."""
         numbers = (f"{n:x}" for n in (self.asker, self.length, self.order, self.given, self.topic))
-        heat = f"{self.temperature:.4g}"
-        return ":".join([_MARK, action, self.generator, self.model, heat, *numbers])
+        temperature = f"{self.temperature:.4g}"
+        return ":".join([_MARK, action, self.generator, self.model, temperature, *numbers])
 
     @classmethod
-    def decode(cls, custom_id: str) -> "tuple[Action, Ticket] | None":
+    def decode(cls, custom_id: str) -> "tuple[Action, ButtonState] | None":
         match custom_id.split(":"):
             case [mark, action, generator, model, temperature, *numbers] if mark == _MARK:
                 asker, *rest = (int(number, 16) for number in numbers)
-                ticket = cls(Generator(generator), model, asker, float(temperature), *rest)
-                return Action(action), ticket
+                state = cls(Generator(generator), model, asker, float(temperature), *rest)
+                return Action(action), state
         return None
 
     def request(self, seed: str = "", about: str = "") -> Request:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from bot.button_state import Ticket
+from bot.button_state import ButtonState
 from bot.servers.settings import ServerSettings
 
 
@@ -33,6 +33,6 @@ class Answer:
     small_print: str = ""
     channels: tuple[int, ...] = ()  # to link to, after the text
     picture: bytes = b""
-    ticket: Ticket | None = None  # what its buttons need
+    buttons: ButtonState | None = None  # what its buttons need
     private: bool = False  # of interest to the caller alone
     only_if_owed: bool = False  # an interaction must be answered; a message can be passed over

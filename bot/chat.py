@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 
 from bot.calls import Answer, Caller
-from bot.dispatcher import Desk
+from bot.dispatcher import Dispatcher
 from bot.services import Services
 from engine.cli.terminal import result, tell
 from engine.serving.local import LocalClient
@@ -20,9 +20,9 @@ def chat(*, as_json: bool = False, model: str | None = None) -> None:
     settings = Settings.load().model_copy(update={"servers": ()})
     with closing(open_store(settings)) as store, asyncio.Runner() as runner:
         services = Services(settings, store, LocalClient(store, settings.cache_mb), model)
-        desk = Desk(services, cooldown=0)
+        dispatcher = Dispatcher(services, cooldown=0)
         for line in filter(str.strip, _lines(settings.prefix)):
-            answer = runner.run(desk.hear(_OPERATOR, line, addressed=True))
+            answer = runner.run(dispatcher.hear(_OPERATOR, line, addressed=True))
             answer = answer or Answer("There is no such command. Type help to see them.")
             parts = {"text": answer.text, "table": answer.table, "small_print": answer.small_print}
             shown = [answer.text, answer.table, answer.small_print and f"  ({answer.small_print})"]

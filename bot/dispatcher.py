@@ -1,9 +1,7 @@
-"""The front desk: everything a user asks passes these checks, and fails through one handler."""
+"""Everything a user asks passes these checks, and fails through one handler."""
 
 import asyncio
-import logging
 import math
-import traceback
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -15,14 +13,13 @@ from bot.commands.options import parse
 from bot.limits import RateLimit
 from bot.servers.settings import ServerSettings
 from bot.services import Services
-from engine.errors import PrattleError, StoreError
+from engine.errors import UNEXPECTED, PrattleError, StoreError, log_failure
 
-log = logging.getLogger(__name__)
 _USER_BURST, _CHANNEL_BURST = 3, 10
 _CHANNEL_SPEED = 3  # times one user's
 
 
-class Desk:
+class Dispatcher:
     def __init__(self, services: Services, cooldown: float) -> None:
         self.services = services
         self._users = RateLimit(cooldown, _USER_BURST)
@@ -79,7 +76,7 @@ class Desk:
             return Answer(str(error), private=True)
         except Exception as error:
             log_failure(error)
-            return Answer("Something went wrong. My host can find it in the log.", private=True)
+            return Answer(UNEXPECTED, private=True)
 
     async def _settings(self, caller: Caller) -> ServerSettings:
         if known := self.services.servers.known.get(caller.server):
@@ -107,8 +104,3 @@ class Desk:
 
 def _refusal(text: str, channels: tuple[int, ...] = ()) -> Answer:
     return Answer(text, channels=channels, private=True, only_if_owed=True)
-
-
-def log_failure(error: BaseException) -> None:
-    """Log where it happened but not its message, which could quote what a user wrote."""
-    log.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))

@@ -1,9 +1,9 @@
-"""What is asked of the engine, and what it answers."""
+"""What is asked of the engine: a request for text, or a look inside a chain."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from engine.errors import PrattleError
 from engine.models.records import MAX_ORDER, Kind, Record
@@ -12,6 +12,8 @@ DEFAULT_LENGTH = 300
 MAX_LENGTH = 1_000_000
 MAX_SEED = 10_000
 MAX_TEMPERATURE = 5
+Text = Annotated[str, Field(max_length=MAX_SEED)]
+Temperature = Annotated[float, Field(ge=0, le=MAX_TEMPERATURE)]
 
 
 class Generator(StrEnum):
@@ -30,41 +32,81 @@ class Generator(StrEnum):
         return 1.0 if self is Generator.MARKOV else 0.7
 
 
-class Request(Record):
-    generator: Generator
-    seed: Annotated[str, Field(max_length=MAX_SEED)] = ""
+class Query(Record):
+    """Anything that reads a model."""
+
     model: str | None = None
-    temperature: Annotated[float, Field(ge=0, le=MAX_TEMPERATURE)] | None = None
+    preferred_model: str | None = None  # the server's default
+    server: int | None = None  # whose votes apply
+    blocked: tuple[str, ...] = ()
+
+    @property
+    def kind(self) -> Kind:
+        """The part that it reads."""
+        return "markov"
+
+
+class Request(Query):
+    """Text from a generator."""
+
+    generator: Generator
+    seed: Text = ""
+    temperature: Temperature | None = None
     length: Annotated[int, Field(ge=1, le=MAX_LENGTH)] = DEFAULT_LENGTH
     fill: bool = False
     random_seed: int | None = None
     allow_copies: bool = False
     order: Annotated[int, Field(ge=1, le=MAX_ORDER)] | None = None
-    about: Annotated[str, Field(max_length=MAX_SEED)] = ""  # words that the reply must hold
-    heard: Annotated[str, Field(max_length=MAX_SEED)] = ""  # a message to pick such a word from
-    server: int | None = None  # whose votes apply
-    preferred_model: str | None = None  # the server's default
-    blocked: tuple[str, ...] = ()
+    about: Text = ""  # words that the reply must hold
+    in_reply_to: Text = ""  # a message to pick such a word from
+
+    @model_validator(mode="after")
+    def _options_agree(self) -> Self:
+        if self.seed and self.about:
+            raise PrattleError("Give a seed or an about word, not both.")
+        if self.generator is not Generator.MARKOV and (self.order or self.about):
+            raise PrattleError("Only markov takes --order and --about.")
+        return self
 
     @property
-    def heat(self) -> float:
-        """The temperature in force."""
+    def kind(self) -> Kind:
+        return self.generator.kind
+
+    @property
+    def temperature_used(self) -> float:
         return self.generator.default_temperature if self.temperature is None else self.temperature
 
+    @property
+    def repeats(self) -> bool:
+        """Whether asking again must give the same text."""
+        return self.random_seed is not None or self.temperature == 0
 
-class Reply(Record):
-    """Generated text, or else an `error` that is fit to show."""
 
-    text: str = ""
-    model: str = ""
-    topic: str = ""  # the stretch of the text that `about` or `heard` put there
-    note: str = ""
-    error: str = ""
+class NextTokens(Query):
+    """What follows a context."""
 
-    def checked(self) -> "Reply":
-        if self.error:
-            raise PrattleError(self.error)
-        return self
+    context: Text
+    temperature: Temperature = 1
+    top: int | None = None
+
+
+class Tables(Query):
+    """An overview of the tables."""
+
+    top: int
+
+
+class VoteFactors(Query):
+    """What the server's votes have taught: so many of the most liked steps, and of the least."""
+
+    top: int
+
+
+class StepsTaken(Query):
+    """The transitions that a vote on a reply is about."""
+
+    text: Text
+    given: int  # characters at its start that the chain did not write
 
 
 def parse_temperature(text: str) -> float:

@@ -4,12 +4,14 @@ import tempfile
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from engine.errors import PrattleError, StoreError
-from engine.models.catalog import Catalog, damaged
+from engine.errors import DamageError, PrattleError, StoreError
+from engine.models.catalog import Catalog
+from engine.models.keys import ARCHIVE
 from engine.models.publishing import draft, publish
-from engine.models.records import ARCHIVE, KINDS, Kind, LstmPart, MarkovPart, Model, Part
+from engine.models.records import KINDS, Kind, Model, Part
 from engine.stores import Store
 from engine.stores.sqlite import SqliteStore
+from engine.writers import writer_of
 
 
 def export_model(catalog: Catalog, name: str, file: Path, *, replace: bool) -> Model:
@@ -51,19 +53,9 @@ def _copy(source: Store, model: Model, target: Catalog, name: str, *, runnable: 
                     target.store.put_all((version.key(table), pairs) for pairs in source.scan(key))
             parts[kind] = copied = part.model_copy(update={"version": version})
             try:
-                _complete(target.store, copied, runnable=runnable)
-            except (LookupError, ValueError, RuntimeError):
-                raise damaged(model.name) from None
+                writer_of(kind).verify(target.store, copied)
+            except DamageError as error:
+                raise error.named(model.name) from None
+            if runnable:
+                writer_of(kind).compile(target.store, copied)
         return publish(target, name, parts)
-
-
-def _complete(store: Store, part: Part, *, runnable: bool) -> None:
-    """Check that a copy is whole, and make what is not carried."""
-    if isinstance(part, MarkovPart):
-        sizes = [store.size(part.version.order_key(k + 1)) for k in range(part.order)]
-        if tuple(sizes) != part.contexts:
-            raise ValueError("rows are missing")
-    elif isinstance(part, LstmPart) and runnable:
-        from engine.lstm.weights import rebuild_archive
-
-        rebuild_archive(store, part.version)

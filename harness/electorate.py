@@ -6,8 +6,7 @@ from itertools import count
 from random import Random
 
 from bot.servers.voting import BallotBox, Posted
-from engine.models.catalog import Catalog
-from engine.requests import Request
+from engine.requests import Request, StepsTaken
 from engine.service import Engine
 from engine.stores import Store
 
@@ -18,7 +17,7 @@ class Electorate:
     def __init__(self, store: Store, model: str, server: int, voters: int, topic: str) -> None:
         self._engine, self._box, self._random = (
             Engine(store),
-            BallotBox(Catalog(store)),
+            BallotBox(store),
             Random(server),
         )
         self._model, self._server, self._voters, self._likes = (
@@ -41,8 +40,9 @@ class Electorate:
             number = next(self._replies)
             (text,) = self.replies(range(-number - 10**6, -number - 10**6 + 1))
             voter, reply = self._random.randrange(self._voters), Posted(number, time.time(), text)
+            steps = self._engine.ask(StepsTaken(model=self._model, text=text, given=0)).steps
             self._box.cast(
-                self._server, voter, reply, self._model, 0, 1 if self._likes(text) else -1
+                self._server, voter, reply, self._model, steps, 1 if self._likes(text) else -1
             )
 
     def poll(self, size: int = 1000) -> tuple[float, float]:

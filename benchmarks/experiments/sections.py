@@ -75,7 +75,7 @@ def enwik8(bench: Bench) -> str:
         f"{nats / math.log(2):.3f}" for nats in bench.evaluate("enwik8 enwik8-test.txt")[0].values()
     ]
     chains = [f"markov --model wiki --order {order}" for order in (1, 3, 5)]
-    networks = [f"lstm --model enwik8 --temperature {heat}" for heat in (0.1, 0.5, 1.0)]
+    networks = [f"lstm --model enwik8 --temperature {value}" for value in (0.1, 0.5, 1.0)]
 
     def closes(command: str) -> str:
         seed = "Eternal return (also known as"
@@ -103,7 +103,7 @@ def characters(bench: Bench) -> str:
     bench.run("train sherlock.txt --only markov --unit char --name letters")
     bench.run(f'inspect letters "In th" --temperature 2 --plot "{PICTURES / "temperature.png"}"')
     command = f'markov "In th" --model letters --length 200 {_PLAIN} --temperature'
-    return bench.samples(f"{command} {heat}" for heat in (0.5, 1, 2))
+    return bench.samples(f"{command} {value}" for value in (0.5, 1, 2))
 
 
 def defaults(bench: Bench) -> str:

@@ -2,37 +2,40 @@
 
 import asyncio
 
-from bot.button_state import Action, Ticket
+from bot.button_state import Action, ButtonState
 from bot.calls import Answer, Call
 from bot.commands.generating import MAX_SEED, respond
 from bot.servers.voting import Posted
 from bot.services import Services
 from engine.errors import PrattleError
-from engine.requests import Generator
+from engine.requests import Generator, StepsTaken
 from engine.text.endings import SENTENCE_END
 
 _VOTES = {Action.LIKE: 1, Action.DISLIKE: -1}
 
 
-def offered(ticket: Ticket, *, in_server: bool) -> list[Action]:
+def offered(state: ButtonState, *, in_server: bool) -> list[Action]:
     """Votes teach a server's chain, so no other reply has them."""
-    votable = in_server and ticket.generator is Generator.MARKOV
+    votable = in_server and state.generator is Generator.MARKOV
     return [action for action in Action if votable or action not in _VOTES]
 
 
 async def press(
-    action: Action, ticket: Ticket, reply: Posted, services: Services, call: Call
+    action: Action, state: ButtonState, reply: Posted, services: Services, call: Call
 ) -> Answer:
-    opening, server = reply.text[: ticket.given], call.caller.server
-    if action is Action.AGAIN and ticket.topic:
-        return await respond(services, call, ticket.request(about=opening[-ticket.topic :]))
+    opening, server = reply.text[: state.given], call.caller.server
+    if action is Action.AGAIN and state.topic:
+        return await respond(services, call, state.request(about=opening[-state.topic :]))
     if action is Action.AGAIN:
-        return await respond(services, call, ticket.request(opening))
+        return await respond(services, call, state.request(opening))
     if action is Action.CONTINUE:
-        return await respond(services, call, ticket.request(_tail(reply.text)))
+        return await respond(services, call, state.request(_tail(reply.text)))
     if server is None:
         raise PrattleError("Votes work only in a server.")
-    ballot = server, call.caller.user, reply, ticket.model, ticket.given, _VOTES[action]
+    taken = await services.ask(
+        call, StepsTaken(model=state.model, text=reply.text, given=state.given)
+    )
+    ballot = server, call.caller.user, reply, taken.model, taken.steps, _VOTES[action]
     counted = await asyncio.to_thread(services.ballots.cast, *ballot)
     return Answer("Vote counted." if counted else "That is already your vote.", private=True)
 

@@ -10,10 +10,9 @@ from bot.commands.options import Option
 from bot.servers.settings import ServerSettings
 from bot.services import Services
 from engine.errors import PrattleError
-from engine.inspection.distributions import label, open_chain, visible
-from engine.markov.votes import Tallies
+from engine.inspection.display import visible
 from engine.models.catalog import Catalog
-from engine.requests import parse_temperature
+from engine.requests import VoteFactors, parse_temperature
 from engine.settings import split_commas
 from engine.text.folding import fold_text
 
@@ -47,7 +46,7 @@ async def _config(services: Services, call: Call) -> Answer:
         if value.lower() == "reset":
             await asyncio.to_thread(services.ballots.reset, server)
             return Answer("This server's votes are forgotten.", private=True)
-        return await asyncio.to_thread(_learned, catalog, server, value or None, call.server.model)
+        return await _taught(services, call, value or None)
     if not setting:
         return _summary(call.server)
     if setting not in _EDITS or not value:
@@ -77,14 +76,11 @@ def _summary(settings: ServerSettings) -> Answer:
     return Answer("\n".join(lines), channels=settings.channels, private=True)
 
 
-def _learned(catalog: Catalog, server: int, name: str | None, preferred: str | None) -> Answer:
-    chain = open_chain(catalog.refresh(), name, preferred)
-    model = chain.part.version.name
-    factors = Tallies(catalog.store, server, model).factors()
-    ranked = sorted(factors, key=factors.__getitem__, reverse=True)
-    shown = dict.fromkeys(ranked[:_SHOWN] + ranked[-_SHOWN:])
-    table = [f"×{factors[step]:<6.2f} {visible(label(chain.unit, step))[:60]}" for step in shown]
-    text = f"Votes here have adjusted {len(factors):,} transitions of {model}."
+async def _taught(services: Services, call: Call, model: str | None) -> Answer:
+    reply = await services.ask(call, VoteFactors(model=model, top=_SHOWN))
+    assert reply.taught
+    table = [f"×{factor:<6.2f} {visible(step)[:60]}" for step, factor in reply.taught.factors]
+    text = f"Votes here have adjusted {reply.taught.adjusted:,} transitions of {reply.model}."
     return Answer(text, table="\n".join(table), private=True)
 
 

@@ -4,7 +4,7 @@ import asyncio
 import re
 from functools import partial
 
-from bot.button_state import Ticket
+from bot.button_state import ButtonState
 from bot.calls import Answer, Call
 from bot.commands.command import Command
 from bot.commands.options import Option
@@ -40,20 +40,28 @@ def repeatable(text: str) -> str:
 
 def temperature_of(call: Call) -> float | None:
     typed = call.values.get(TEMPERATURE.name)
-    return None if typed is None else parse_temperature(typed)
+    return call.server.temperature if typed is None else parse_temperature(typed)
 
 
 async def respond(services: Services, call: Call, request: Request) -> Answer:
     """Generated text, with its small print and buttons."""
-    request, reply = await services.generate(call, request)
-    facts = [request.generator.value, reply.model, f"temperature {request.heat:g}", reply.note]
-    ticket = Ticket.of(request, reply, call.caller.user)
-    return Answer(reply.text, small_print=" · ".join(filter(None, facts)), ticket=ticket)
+    reply = await services.ask(call, request)
+    facts = [
+        request.generator.value,
+        reply.model,
+        f"temperature {request.temperature_used:g}",
+        reply.note,
+    ]
+    state = ButtonState.of(request, reply, call.caller.user)
+    return Answer(reply.text, small_print=" · ".join(filter(None, facts)), buttons=state)
 
 
 async def converse(services: Services, call: Call, message: str) -> Answer:
     """Answer about a message. None of it is repeated but a word that the corpus has too."""
-    return await respond(services, call, Request(generator=Generator.MARKOV, heard=message[:LIMIT]))
+    request = Request(
+        generator=Generator.MARKOV, in_reply_to=message[:LIMIT], temperature=temperature_of(call)
+    )
+    return await respond(services, call, request)
 
 
 def _request(generator: Generator, call: Call) -> Request:
@@ -77,13 +85,14 @@ async def _compare(services: Services, call: Call) -> Answer:
     requests = [
         _request(generator, call) for generator in Generator if generator.kind in model.parts
     ]
-    results = await asyncio.gather(
-        *(services.generate(call, r.model_copy(update={"model": model.name})) for r in requests)
+    replies = await asyncio.gather(
+        *(services.ask(call, r.model_copy(update={"model": model.name})) for r in requests)
     )
+    results = list(zip(requests, replies, strict=True))
     room = (LIMIT - 200) // len(results)
     texts = [shorten(f"{asked.generator}: {reply.text}", room) for asked, reply in results]
-    heats = ", ".join(dict.fromkeys(f"{asked.heat:g}" for asked, _ in results))
-    return Answer("\n\n".join(texts), small_print=f"{model.name} · temperature {heats}")
+    temperatures = ", ".join(dict.fromkeys(f"{asked.temperature_used:g}" for asked, _ in results))
+    return Answer("\n\n".join(texts), small_print=f"{model.name} · temperature {temperatures}")
 
 
 COMMANDS = (

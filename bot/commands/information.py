@@ -10,8 +10,10 @@ from bot.commands.generating import MODEL, SEED, TEMPERATURE, repeatable, temper
 from bot.servers.voting import OPEN_HOURS
 from bot.services import Services
 from engine.errors import PrattleError
-from engine.inspection import distributions as inspection
+from engine.inspection import display
 from engine.models.catalog import NO_MODEL
+from engine.replies import Distribution
+from engine.requests import NextTokens
 from engine.text.blocklist import blocker
 
 _CONTEXT = replace(SEED, name="context", summary="Text whose next token to show")
@@ -30,26 +32,31 @@ async def _inspect(services: Services, call: Call) -> Answer:
     is_blocked = blocker(services.blocked(call))
     if is_blocked(context):
         raise PrattleError("That context holds a blocked word.")
-    heat = next(t for t in (temperature_of(call), call.server.temperature, 1.0) if t is not None)
-    catalog = await services.catalog()
-    chain = inspection.open_chain(catalog, call.values.get(MODEL.name), call.server.model)
+    temperature = temperature_of(call)
+    query = NextTokens(
+        model=call.values.get(MODEL.name),
+        context=context,
+        temperature=1 if temperature is None else temperature,
+        top=_TOP,
+    )
+    reply = await services.ask(call, query)
+    shown = reply.distribution
+    assert shown
+    items = [replace(i, token="(blocked)") if is_blocked(i.token) else i for i in shown.next]
+    shown = replace(shown, next=[replace(item, token=item.token[:60]) for item in items])
+    return Answer(
+        f"{display.heading(shown)}. {shown.note}".rstrip(),
+        table="\n".join(display.bars(shown.next, 12)),
+        small_print=reply.model,
+        picture=await asyncio.to_thread(_picture, shown),
+    )
 
-    def look() -> Answer:
-        from engine.inspection import plots
 
-        shown = inspection.distribution(chain, context, heat, _TOP)
-        items = [replace(i, token="(blocked)") if is_blocked(i.token) else i for i in shown.next]
-        shown = replace(shown, next=[replace(item, token=item.token[:60]) for item in items])
-        with _DRAWING:
-            picture = plots.as_png(plots.temperature(shown))
-        return Answer(
-            f"{inspection.heading(shown)}. {shown.note}".rstrip(),
-            table="\n".join(inspection.bars(shown.next, 12)),
-            small_print=chain.part.version.name,
-            picture=picture,
-        )
+def _picture(shown: Distribution) -> bytes:
+    from engine.inspection import plots
 
-    return await asyncio.to_thread(look)
+    with _DRAWING:
+        return plots.as_png(plots.temperature(shown))
 
 
 async def _models(services: Services, call: Call) -> Answer:

@@ -1,4 +1,4 @@
-"""The Discord client: events in, to the desk, answers out."""
+"""The Discord client: events in, to the dispatcher, answers out."""
 
 import asyncio
 import logging
@@ -12,37 +12,37 @@ import discord
 from discord import app_commands
 
 from bot import markup
-from bot.button_state import Action, Ticket
+from bot.button_state import Action, ButtonState
 from bot.calls import Answer
 from bot.commands import COMMANDS, buttons
-from bot.dispatcher import Desk, log_failure
+from bot.dispatcher import Dispatcher
 from bot.gateway import callers, sending, slash
 from bot.servers.voting import Posted
-from engine.errors import StoreError
+from engine.errors import StoreError, log_failure
 
 log = logging.getLogger(__name__)
 
 
 class PrattleClient(discord.AutoShardedClient):
-    def __init__(self, desk: Desk, *, reads_content: bool) -> None:
-        direct = desk.services.settings.direct_messages
+    def __init__(self, dispatcher: Dispatcher, *, reads_content: bool) -> None:
+        direct = dispatcher.services.settings.direct_messages
         intents = discord.Intents(
             guilds=True, guild_messages=True, dm_messages=direct, message_content=reads_content
         )
         super().__init__(intents=intents, max_messages=None)  # no message is kept, even in memory
-        self.desk = desk
+        self.dispatcher = dispatcher
         self.accepting = True
-        self.in_hand: set[asyncio.Task[Any]] = set()
+        self.unfinished: set[asyncio.Task[Any]] = set()
         contexts = app_commands.AppCommandContext(guild=True, dm_channel=direct)
         self.tree = _Tree(self, allowed_contexts=contexts)
         for command in COMMANDS.values():
-            self.tree.add_command(slash.build(command, desk))
+            self.tree.add_command(slash.build(command, dispatcher))
 
     def admit(self) -> bool:
         """Take on the current task as work that a shutdown waits for, unless one has begun."""
         if self.accepting and (task := asyncio.current_task()):
-            self.in_hand.add(task)
-            task.add_done_callback(self.in_hand.discard)
+            self.unfinished.add(task)
+            task.add_done_callback(self.unfinished.discard)
         return self.accepting
 
     async def setup_hook(self) -> None:
@@ -57,14 +57,16 @@ class PrattleClient(discord.AutoShardedClient):
         await self.check_servers()
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await asyncio.to_thread(self.desk.services.servers.forget, guild.id)
+        await asyncio.to_thread(self.dispatcher.services.servers.forget, guild.id)
         await self.check_servers()
 
     async def check_servers(self) -> None:
         if self.user and self.is_ready():
             with suppress(StoreError):  # it is tried again every hour
                 servers = [guild.id for guild in self.guilds]
-                await asyncio.to_thread(self.desk.services.servers.keep_only, self.user.id, servers)
+                await asyncio.to_thread(
+                    self.dispatcher.services.servers.keep_only, self.user.id, servers
+                )
 
     async def on_message(self, message: discord.Message) -> None:
         if message.author.bot or message.is_system() or self.user is None or not self.admit():
@@ -75,16 +77,16 @@ class PrattleClient(discord.AutoShardedClient):
         line, mentions = re.subn(f"<@(?:{us})>[,:]?", " ", message.content)
         replied_to = getattr(message.reference and message.reference.resolved, "author", None)
         addressed = bool(mentions or (line and (replied_to == self.user or message.guild is None)))
-        answer = await self.desk.hear(callers.of_message(message), line, addressed=addressed)
+        answer = await self.dispatcher.hear(callers.of_message(message), line, addressed=addressed)
         if answer and not answer.only_if_owed:
             await sending.reply(message, answer)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        pressed = Ticket.decode(str(interaction.data and interaction.data.get("custom_id")))
+        pressed = ButtonState.decode(str(interaction.data and interaction.data.get("custom_id")))
         if not (pressed and (message := interaction.message) and self.admit()):
             return
-        (action, ticket), caller = pressed, callers.of_interaction(interaction)
-        if action is Action.REMOVE and caller.user == ticket.asker:
+        (action, state), caller = pressed, callers.of_interaction(interaction)
+        if action is Action.REMOVE and caller.user == state.asker:
             with sending.logging_refusals():  # through the interaction, which needs no permission
                 await interaction.response.defer()
                 await interaction.delete_original_response()
@@ -93,9 +95,9 @@ class PrattleClient(discord.AutoShardedClient):
         else:
             text = markup.text_of(message.content)
             posted = Posted(message.id, message.created_at.timestamp(), text)
-            press = partial(buttons.press, action, ticket, posted)
+            press = partial(buttons.press, action, state, posted)
             quiet = action in (Action.LIKE, Action.DISLIKE)
-            work = self.desk.serve(caller, press, quiet=quiet)
+            work = self.dispatcher.serve(caller, press, quiet=quiet)
             await sending.respond(interaction, work, private=quiet)
 
     async def on_error(self, _event: str, /, *_args: Any, **_kwargs: Any) -> None:

@@ -10,7 +10,7 @@ from contextlib import aclosing, suppress
 import aiohttp
 import discord
 
-from bot.dispatcher import Desk
+from bot.dispatcher import Dispatcher
 from bot.gateway.client import PrattleClient
 from bot.services import Services
 from engine.errors import PrattleError, StoreError
@@ -42,14 +42,14 @@ async def run(settings: Settings, token: str, stop: threading.Event) -> None:
     try:
         reads_content = await _check_application(token, settings.prefix)
         services = Services(settings, store, engine)
-        client = PrattleClient(Desk(services, settings.cooldown), reads_content=reads_content)
+        client = PrattleClient(Dispatcher(services, settings.cooldown), reads_content=reads_content)
         gc.freeze()
         async with aclosing(services), client:
             connection = asyncio.create_task(client.start(token))
             await _keep_house(client, connection, stop)
             client.accepting = False
-            if client.in_hand:
-                await asyncio.wait(client.in_hand, timeout=DEADLINE_SECONDS + 2)
+            if client.unfinished:
+                await asyncio.wait(client.unfinished, timeout=DEADLINE_SECONDS + 2)
             if connection.done():
                 connection.result()
             connection.cancel()
@@ -88,7 +88,7 @@ async def _check_application(token: str, prefix: str) -> bool:
 async def _keep_house(
     client: PrattleClient, connection: asyncio.Task[None], stop: threading.Event
 ) -> None:
-    services = client.desk.services
+    services = client.dispatcher.services
     health, next_tidy = Health(services.settings), 0.0
     while not (stop.is_set() or connection.done()):
         if client.is_ready() and not all(shard.is_closed() for shard in client.shards.values()):

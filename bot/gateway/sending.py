@@ -71,11 +71,11 @@ def _parts(answer: Answer, asker: int, in_server: bool, can_attach: bool) -> dic
     }
     if answer.picture and can_attach:
         parts["file"] = discord.File(io.BytesIO(answer.picture), "temperature.png")
-    if answer.ticket:
+    if answer.buttons:
         view = parts["view"] = discord.ui.View(timeout=None)
-        for action in offered(answer.ticket, in_server=in_server):
+        for action in offered(answer.buttons, in_server=in_server):
             view.add_item(
-                discord.ui.Button(label=_LABELS[action], custom_id=answer.ticket.encode(action))
+                discord.ui.Button(label=_LABELS[action], custom_id=answer.buttons.encode(action))
             )
         view.stop()  # presses are routed by their ids, so discord.py need not remember the view
     return parts

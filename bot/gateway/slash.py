@@ -10,7 +10,7 @@ from discord import app_commands
 from bot.commands.command import Command
 from bot.commands.generating import MODEL
 from bot.commands.options import Option
-from bot.dispatcher import Desk
+from bot.dispatcher import Dispatcher
 from bot.gateway import callers, sending
 from engine.errors import PrattleError
 
@@ -18,17 +18,17 @@ _MAX_CHOICES = 25
 _SUGGEST_SECONDS = 2
 
 
-def build(command: Command, desk: Desk) -> app_commands.Command[Any, ..., None]:
+def build(command: Command, dispatcher: Dispatcher) -> app_commands.Command[Any, ..., None]:
     async def callback(interaction: discord.Interaction, **given: object) -> None:
         values = {name: str(value) for name, value in given.items() if value is not None}
-        work = desk.run(callers.of_interaction(interaction), command, lambda: values)
+        work = dispatcher.run(callers.of_interaction(interaction), command, lambda: values)
         await sending.respond(interaction, work, private=command.for_managers)
 
     async def suggest(
         _interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
         try:
-            catalog = await asyncio.wait_for(desk.services.catalog(), _SUGGEST_SECONDS)
+            catalog = await asyncio.wait_for(dispatcher.services.catalog(), _SUGGEST_SECONDS)
         except (PrattleError, TimeoutError):
             return []
         names = [name for name in catalog.names() if typed.casefold() in name.casefold()]
@@ -49,7 +49,7 @@ def build(command: Command, desk: Desk) -> app_commands.Command[Any, ..., None]:
     )
     if MODEL in command.options:
         slash.autocomplete(MODEL.name)(suggest)
-    if command.for_managers:  # hides it from others; the desk is what refuses them
+    if command.for_managers:  # hides it from others; the dispatcher is what refuses them
         slash.default_permissions = discord.Permissions(manage_guild=True)
     return slash
 

@@ -4,7 +4,7 @@ import json
 import threading
 from collections.abc import Callable, Collection
 
-from engine.markov.votes import server_prefix
+from engine.models import keys
 from engine.models.records import Record
 from engine.stores import Store
 
@@ -34,7 +34,7 @@ class Servers:
 
     def get(self, server: int | None) -> ServerSettings:
         if server is not None and server not in self.known:
-            stored = json.loads(self._store.get(_key(server), _FIELD) or "{}")
+            stored = json.loads(self._store.get(keys.settings(server), _FIELD) or "{}")
             self.known.setdefault(server, ServerSettings(**self.defaults.model_dump() | stored))
         return self.known[server]
 
@@ -47,7 +47,7 @@ class Servers:
             # Only what differs is kept, so a server follows later changes to the host's defaults.
             own = {name for name, value in new if value != getattr(self.defaults, name)}
             self._store.put(
-                _key(server), [_FIELD.encode(), new.model_dump_json(include=own).encode()]
+                keys.settings(server), [_FIELD.encode(), new.model_dump_json(include=own).encode()]
             )
             self.known[server] = new
             return new
@@ -55,17 +55,13 @@ class Servers:
     def forget(self, server: int) -> None:
         """Delete a server's settings and votes."""
         with self._lock:
-            self._store.drop(server_prefix(server))
+            self._store.drop(keys.server(server))
             self.known.pop(server, None)
 
     def keep_only(self, bot: int, servers: Collection[int]) -> None:
         """Forget the servers that this bot left while it, or the store, was offline."""
         with self._lock:
-            roster = f"prattle:bot:{bot}:servers"
+            roster = keys.roster(bot)
             for server in set(json.loads(self._store.get(roster, _FIELD) or "[]")) - set(servers):
                 self.forget(server)
             self._store.put(roster, [_FIELD.encode(), json.dumps(sorted(servers)).encode()])
-
-
-def _key(server: int) -> str:
-    return server_prefix(server) + "settings"

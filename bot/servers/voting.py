@@ -3,12 +3,13 @@
 import hashlib
 import threading
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from engine.errors import PrattleError
-from engine.inspection.distributions import open_chain
 from engine.markov import votes
-from engine.models.catalog import Catalog
+from engine.models import keys
+from engine.stores import Store
 
 OPEN_HOURS = 24
 
@@ -25,19 +26,18 @@ class Posted:
 class BallotBox:
     """Store calls block."""
 
-    def __init__(self, catalog: Catalog) -> None:
-        self._catalog, self._store = catalog, catalog.store
+    def __init__(self, store: Store) -> None:
+        self._store = store
         self._lock = threading.Lock()
 
     def cast(
-        self, server: int, user: int, reply: Posted, model: str, given: int, vote: int
+        self, server: int, user: int, reply: Posted, model: str, steps: Iterable[str], vote: int
     ) -> bool:
-        """Count +1 or -1 on the reply's text after `given`. False if that was the user's vote."""
+        """Count +1 or -1 on the reply's steps. False if that was the user's vote."""
         closes = reply.at + 3600 * OPEN_HOURS
         if time.time() > closes:
             raise PrattleError(f"Voting on a reply closes after {OPEN_HOURS} hours.")
-        unit = open_chain(self._catalog.refresh(), model).unit
-        key = f"{votes.server_prefix(server)}ballots:{reply.id}:"
+        key = keys.ballots(server, reply.id)
         voter = _scramble(reply.id, user).hex()
         with self._lock:
             before = int(self._store.get(key, voter) or 0)
@@ -45,7 +45,6 @@ class BallotBox:
                 return False
             self._store.put(key, [voter.encode(), b"%d" % vote])
             self._store.expire(key, closes)
-            steps = votes.transitions(unit, reply.text, given)
             panel = _scramble(server, user)[0] % votes.PANELS
             votes.Tallies(self._store, server, model).add(steps, panel, before, vote)
         return True
@@ -53,8 +52,8 @@ class BallotBox:
     def reset(self, server: int) -> None:
         """Ballots go too, or changing one would take back a vote that no longer counts."""
         with self._lock:
-            for kind in ("votes", "ballots"):
-                self._store.drop(f"{votes.server_prefix(server)}{kind}:")
+            self._store.drop(keys.all_votes(server))
+            self._store.drop(keys.all_ballots(server))
 
 
 def _scramble(context: int, user: int) -> bytes:

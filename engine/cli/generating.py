@@ -1,7 +1,7 @@
 """`prattle markov`, `lstm` and `blend`."""
 
 from random import Random
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -25,49 +25,55 @@ Count = Annotated[int, Option(min=1, help="How many results.")]
 Fill = Annotated[bool, Option("--fill", help="Run to the length, through sentence ends.")]
 RandomSeed = Annotated[int | None, Option(help="Makes the text repeatable.")]
 AllowCopies = Annotated[bool, Option("--allow-copies", help="Do not avoid copying the corpus.")]
+Order = Annotated[int | None, Option(help="For markov: tokens of context. Default: 2 words.")]
+About = Annotated[str, Option(help="For markov: a word to put anywhere in the sentence.")]
 
 
-@app.command()
-def markov(
-    context: typer.Context,
-    seed: Seed = "",
-    model: Model = None,
-    temperature: Temperature = None,
-    length: Length = DEFAULT_LENGTH,
-    count: Count = 1,
-    fill: Fill = False,
-    random_seed: RandomSeed = None,
-    order: Annotated[int | None, Option(help="Tokens of context. Default: 2 words.")] = None,
-    allow_copies: AllowCopies = False,
-    about: Annotated[str, Option(help="A word to put anywhere in the sentence.")] = "",
-    as_json: Json = False,
-) -> None:
-    """Continue text with the Markov chain."""
-    _generate(Generator.MARKOV, **context.params)
+_SUMMARIES = {
+    Generator.MARKOV: "Continue text with the Markov chain.",
+    Generator.LSTM: "Continue text with the LSTM.",
+    Generator.BLEND: "Continue text with the LSTM mixed with n-grams.",
+}
 
 
-@app.command("blend", help="Continue text with the LSTM mixed with n-grams.")
-@app.command("lstm", help="Continue text with the LSTM.")
-def network(
-    context: typer.Context,
-    seed: Seed = "",
-    model: Model = None,
-    temperature: Temperature = None,
-    length: Length = DEFAULT_LENGTH,
-    count: Count = 1,
-    fill: Fill = False,
-    random_seed: RandomSeed = None,
-    allow_copies: AllowCopies = False,
-    as_json: Json = False,
-) -> None:
-    _generate(Generator(str(context.info_name)), **context.params)
+def _add_command(generator: Generator) -> None:
+    @app.command(generator.value, help=_SUMMARIES[generator])
+    def generate(
+        seed: Seed = "",
+        model: Model = None,
+        temperature: Temperature = None,
+        length: Length = DEFAULT_LENGTH,
+        count: Count = 1,
+        fill: Fill = False,
+        random_seed: RandomSeed = None,
+        allow_copies: AllowCopies = False,
+        order: Order = None,
+        about: About = "",
+        as_json: Json = False,
+    ) -> None:
+        request = Request(
+            generator=generator,
+            seed=seed,
+            model=model,
+            temperature=temperature,
+            length=length,
+            fill=fill,
+            random_seed=random_seed,
+            allow_copies=allow_copies,
+            order=order,
+            about=about,
+            blocked=standing_words(Settings.load()),
+        )
+        _print_replies(request, count, as_json)
 
 
-def _generate(generator: Generator, count: int, as_json: bool, **options: Any) -> None:
+for _generator in Generator:
+    _add_command(_generator)
+
+
+def _print_replies(request: Request, count: int, as_json: bool) -> None:
     from engine.service import Engine
 
-    settings = Settings.load()
-    request = Request(generator=generator, blocked=standing_words(settings), **options)
     seeds = Random(request.random_seed)
 
     def another() -> Request:
@@ -76,11 +82,11 @@ def _generate(generator: Generator, count: int, as_json: bool, **options: Any) -
         return request.model_copy(update={"random_seed": seeds.getrandbits(63)})
 
     with open_catalog() as catalog:
-        engine, noted = Engine(catalog.store, settings.cache_mb), False
+        engine, noted = Engine(catalog.store, Settings.load().cache_mb), False
         for done in range(0, count, _BATCH):
             for reply in engine.answer([another() for _ in range(min(_BATCH, count - done))]):
                 data = reply.checked().model_dump(include={"text", "model", "note"})
-                result(as_json, data | {"temperature": request.heat}, reply.text)
+                result(as_json, data | {"temperature": request.temperature_used}, reply.text)
                 if reply.note and not noted:
                     tell(reply.note)
                     noted = True

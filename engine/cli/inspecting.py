@@ -1,6 +1,6 @@
 """`prattle inspect`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -8,8 +8,8 @@ import typer
 
 from engine.cli.generating import Temperature
 from engine.cli.terminal import Json, Name, open_catalog, result
-from engine.inspection import distributions as inspection
-from engine.inspection.distributions import Overview, bars, visible
+from engine.inspection import display
+from engine.requests import NextTokens, Query, Tables
 
 app = typer.Typer()
 _TOP, _TOP_PLOTTED = 15, 40
@@ -25,34 +25,29 @@ def inspect(
     as_json: Json = False,
 ) -> None:
     """Show what follows a context, or an overview of the tables."""
+    from engine.service import Engine
+
     if plot:
         from engine.inspection import plots
 
         plots.check_target(plot)
-    heat, plotted = 1.0 if temperature is None else temperature, min(top or _TOP, _TOP_PLOTTED)
+    query: Query = Tables(model=name, top=top or _TOP)
+    if context is not None:
+        query = NextTokens(
+            model=name,
+            context=context,
+            temperature=1 if temperature is None else temperature,
+            top=top or (None if as_json else _TOP),
+        )
     with open_catalog() as catalog:
-        chain = inspection.open_chain(catalog, name)
-        if context is None:
-            overview = inspection.overview(chain, top or _TOP)
-            data, lines = asdict(overview), [*_describe(overview), overview.note]
-            if plot:
-                plots.transitions(inspection.overview(chain, plotted)).savefig(plot)
-        else:
-            shown = inspection.distribution(
-                chain, context, heat, top or (None if as_json else _TOP)
-            )
-            data, lines = asdict(shown), [inspection.heading(shown), *bars(shown.next), shown.note]
-            if plot:
-                plots.temperature(inspection.distribution(chain, context, heat, plotted)).savefig(
-                    plot
-                )
-    result(as_json, {"model": chain.part.version.name} | data, "\n".join(lines).rstrip())
-
-
-def _describe(overview: Overview) -> list[str]:
-    lines = []
-    for table in overview.tables:
-        commonest = ", ".join(f"“{visible(text)}” {count:,}" for text, count in table.commonest[:4])
-        lines.append(f"Order {table.order}: {table.contexts:,} contexts. {commonest}")
-    heading = "Where the order-1 chain spends its time (its stationary distribution):"
-    return [*lines, "", heading, *bars(overview.stationary)]
+        reply = Engine(catalog.store).ask(query)
+    plotted = min(top or _TOP, _TOP_PLOTTED)
+    if overview := reply.overview:
+        data, lines = asdict(overview), [*display.describe(overview), overview.note]
+        if plot:
+            plots.transitions(overview, plotted).savefig(plot)
+    elif shown := reply.distribution:
+        data, lines = asdict(shown), [display.heading(shown), *display.bars(shown.next), shown.note]
+        if plot:
+            plots.temperature(replace(shown, next=shown.next[:plotted])).savefig(plot)
+    result(as_json, {"model": reply.model} | data, "\n".join(lines).rstrip())

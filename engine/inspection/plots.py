@@ -13,7 +13,8 @@ from matplotlib.ft2font import FT2Font
 from matplotlib.ticker import PercentFormatter
 
 from engine.errors import PrattleError
-from engine.inspection.distributions import Distribution, Overview, visible
+from engine.inspection.display import visible
+from engine.replies import Distribution, Overview
 
 _PLAIN, _ACCENT = "#9aa5b1", "#3b6ea5"
 _MAX_LABEL = 24
@@ -25,10 +26,10 @@ def temperature(shown: Distribution) -> Figure:
     figure, axes = _canvas(7, 1.4 + 0.34 * len(shown.next))
     places = range(len(shown.next))
     counted = [item.count / shown.total for item in shown.next]
-    heated = [item.probability for item in shown.next]
+    drawn = [item.probability for item in shown.next]
     axes.barh([y - 0.2 for y in places], counted, 0.4, color=_PLAIN, label="as counted")
     label = f"at temperature {shown.temperature:g}"
-    axes.barh([y + 0.2 for y in places], heated, 0.4, color=_ACCENT, label=label)
+    axes.barh([y + 0.2 for y in places], drawn, 0.4, color=_ACCENT, label=label)
     labels, style = _as_text(item.token for item in shown.next)
     axes.set_yticks(places, labels, **style)
     axes.set_ylim(len(places) - 0.4, -0.6)
@@ -40,10 +41,10 @@ def temperature(shown: Distribution) -> Figure:
     return figure
 
 
-def transitions(overview: Overview) -> Figure:
+def transitions(overview: Overview, top: int) -> Figure:
     figure, axes = _canvas(7.5, 6.5)
-    image = axes.imshow(overview.transitions, cmap="Blues", vmin=0)
-    labels, style = _as_text(item.token for item in overview.stationary)
+    image = axes.imshow([row[:top] for row in overview.transitions[:top]], cmap="Blues", vmin=0)
+    labels, style = _as_text(item.token for item in overview.stationary[:top])
     axes.set_xticks(range(len(labels)), labels, rotation=90, **style)
     axes.set_yticks(range(len(labels)), labels, **style)
     axes.set(title="Transitions among the commonest tokens", xlabel="next token", ylabel="token")

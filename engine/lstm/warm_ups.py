@@ -6,10 +6,10 @@ tell a first letter from the middle of a word.
 
 import re
 
+from engine.models import keys
 from engine.models.records import Version
 from engine.stores import Store
 
-_TABLE = "warm-ups"
 _COUNT, _BYTES, _SEARCHED = 64, 16, 10_000
 _ENDINGS = [re.compile(ending) for ending in (rb"\xff", rb"\n\r?\n|[.!?]\s", rb"\s")]
 
@@ -21,9 +21,9 @@ def save(store: Store, version: Version, stream: bytes) -> None:
         found = (ending.search(stream, start, start + _SEARCHED) for start in starts)
         if texts := [stream[end.end() - _BYTES : end.end()] for end in found if end]:
             pairs = [cell for number, text in enumerate(texts) for cell in (b"%02d" % number, text)]
-            store.put(version.key(_TABLE), pairs)
+            store.put(version.key(keys.WARM_UPS), pairs)
             return
 
 
 def load(store: Store, version: Version) -> list[bytes]:
-    return [text for _, text in sorted(store.read(version.key(_TABLE)).items())] or [b""]
+    return [text for _, text in sorted(store.read(version.key(keys.WARM_UPS)).items())] or [b""]

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from itertools import count, islice, takewhile
 
+from engine.errors import DamageError
 from engine.markov.rows import Row
-from engine.markov.tables import Table
+from engine.markov.tables import OrderTable
 from engine.models.records import MarkovPart
 from engine.stores import Store
 from engine.text.tokens import END, START, Context
@@ -39,7 +40,7 @@ class Chain:
         self._size = 0
         self._keys = [part.version.order_key(order) for order in range(part.order + 1)]
         sized = zip(self._keys[1:], part.contexts, strict=True)
-        self._tables = [Table(store, key, contexts, room) for key, contexts in sized]
+        self._tables = [OrderTable(store, key, contexts, room) for key, contexts in sized]
         self._rows: dict[Context, Row] = {}
         self._states: list[dict[Context, State]] = [{} for _ in self._keys]  # by order of the walk
 
@@ -101,9 +102,9 @@ class Chain:
         for cut in range(len(context)):
             if row := self.stored(context[cut:]):
                 return row
-        raise LookupError("a table lacks a token that another one names")
+        raise DamageError("a row is missing")
 
-    def forget(self) -> None:
+    def release(self) -> None:
         """Empty the cache. Links form cycles, so they are cut rather than left to the collector."""
         for states in self._states:
             for state in states.values():
@@ -112,4 +113,4 @@ class Chain:
         self._rows.clear()
         self._size = 0
         for table in self._tables:
-            table.forget()
+            table.release()

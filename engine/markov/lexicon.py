@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from random import Random
 
-from engine.markov.rows import Row
+from engine.errors import DamageError
+from engine.markov.rows import Row, decoded
+from engine.models import keys
 from engine.models.records import MarkovPart
 from engine.stores import Store
 from engine.text.folding import fold_word
 from engine.text.tokens import START, Unit, gap_between
 
-SPELLINGS, LEAD_INS = "spellings", "lead-ins"
 _WELL_KNOWN = 5  # occurrences
 _TOO_COMMON = 0.004  # the share of a corpus above which a word says nothing of the subject
 
@@ -22,7 +23,7 @@ class Lexicon:
 
     def spellings(self, words: Sequence[str]) -> list[list[tuple[str, int]]]:
         """For each word, the corpus's tokens that fold to the same, with their counts."""
-        key, folded = self._part.version.key(SPELLINGS), list(map(fold_word, words))
+        key, folded = self._part.version.key(keys.SPELLINGS), list(map(fold_word, words))
         return [Row(row).items() if row else [] for row in self._store.get_many(key, folded)]
 
     def most_telling(self, message: str, is_blocked: Callable[[str], bool]) -> str:
@@ -63,7 +64,7 @@ class Lexicon:
         return Unit.WORD.spell([*words, token]).lstrip(), topic
 
     def _lead_ins(self, token: str) -> list[list[str]]:
-        stored = self._store.get(self._part.version.key(LEAD_INS), token)
+        stored = self._store.get(self._part.version.key(keys.LEAD_INS), token)
         if stored is None:
-            raise LookupError("a word has no lead-in")
-        return [lead.split(" ") for lead in stored.decode().split("\t")]
+            raise DamageError("a word has no lead-in")
+        return [lead.split(" ") for lead in decoded(stored).split("\t")]

@@ -5,6 +5,8 @@ from functools import lru_cache
 from itertools import accumulate, groupby
 from typing import TypeVar
 
+from engine.errors import DamageError
+
 _Number = TypeVar("_Number", int, float)
 _SHARED_UP_TO = 16  # tokens
 
@@ -15,20 +17,20 @@ class Bands:
     Sampling picks a band and then any token in it, so a new temperature costs one power a band.
     """
 
-    __slots__ = ("branches", "counts", "heated", "spans")
+    __slots__ = ("branches", "counts", "latest", "spans")
 
     def __init__(self, counts: Sequence[str]) -> None:
         self.branches = len(counts) > 1
         self.counts: list[int] = []
         self.spans: list[tuple[int, int]] = []  # each band's first token, and how many it has
-        self.heated: tuple[float, list[float]] = -1, []  # the last temperature, and its thresholds
+        self.latest: tuple[float, list[float]] = -1, []  # the last temperature, and its thresholds
         start = 0
         for count, run in groupby(counts):
+            if not count.isdecimal() or count[0] == "0":
+                raise DamageError("a row has lost a count")
             self.counts.append(int(count))
             self.spans.append((start, size := len(list(run))))
             start += size
-        if self.counts[-1] < 1:
-            raise ValueError("not a count")
 
     def thresholds(self, temperature: float) -> list[float]:
         """The cumulative probability at the end of each band, for a temperature above 0."""
@@ -36,7 +38,7 @@ class Bands:
         pairs = zip(self.counts, self.spans, strict=True)
         sums = list(accumulate(size * (count / top) ** power for count, (_, size) in pairs))
         thresholds = [total / sums[-1] for total in sums]
-        self.heated = temperature, thresholds
+        self.latest = temperature, thresholds
         return thresholds
 
     def per_token(self, per_band: Sequence[_Number]) -> list[_Number]:
@@ -51,9 +53,9 @@ class Row:
     __slots__ = ("bands", "tokens")
 
     def __init__(self, stored: bytes) -> None:
-        cells = stored.decode().split(" ")
+        cells = decoded(stored).split(" ")
         if len(cells) % 2:
-            raise ValueError("not a row")
+            raise DamageError("a row has lost a token")
         self.tokens, counts = cells[1::2], cells[::2]
         self.bands = _shared_bands(tuple(counts)) if len(counts) <= _SHARED_UP_TO else Bands(counts)
 
@@ -68,3 +70,10 @@ class Row:
         ends = self.bands.thresholds(temperature)
         shares = zip([0.0, *ends], ends, self.bands.spans, strict=False)
         return self.bands.per_token([(high - low) / size for low, high, (_, size) in shares])
+
+
+def decoded(stored: bytes) -> str:
+    try:
+        return stored.decode()
+    except UnicodeDecodeError:
+        raise DamageError("a row is not text") from None

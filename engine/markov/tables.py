@@ -6,14 +6,14 @@ _BYTES_PER_FIELD = 140  # in a dict of bytes
 _BUSY_AFTER, _READS_PER_PAGE = 200, 8
 
 
-class Table:
+class OrderTable:
     """Most contexts are rare, so caching only those seen would leave round trips for ever."""
 
     def __init__(self, store: Store, key: str, contexts: int, room: int) -> None:
         """It is copied only if that takes under `room` bytes."""
         self._store, self._key, self._contexts = store, key, contexts
         self._fits = contexts * _BYTES_PER_FIELD <= room
-        self.forget()
+        self.release()
 
     @property
     def size(self) -> int:
@@ -29,6 +29,6 @@ class Table:
             self._copy.update(zip(page[::2], page[1::2], strict=True))
         return self._store.get(self._key, field)
 
-    def forget(self) -> None:
+    def release(self) -> None:
         self._copy: dict[bytes, bytes] = {}
         self._pages, self._reads = self._store.scan(self._key), 0

@@ -13,6 +13,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from engine.models import keys
 from engine.stores.base import REVISION, Store
 from engine.text.tokens import END, START, Context, Unit
 
@@ -41,11 +42,6 @@ class Leaning(NamedTuple):
 Leanings = Mapping[Context, Leaning]
 
 
-def server_prefix(server: int) -> str:
-    """Everything kept for a server lies under this, so one deletion removes it all."""
-    return f"prattle:server:{server}:"
-
-
 def transitions(unit: Unit, text: str, given: int) -> set[str]:
     """The steps of a reply that the chain took itself, after `given` characters that it did not."""
     tokens = [START, *unit.tokenise(text), END]
@@ -65,7 +61,7 @@ class Tallies:
     """One server's votes on one model."""
 
     def __init__(self, store: Store, server: int, model: str) -> None:
-        self._store, self.key = store, f"{server_prefix(server)}votes:{model}:"
+        self._store, self.key = store, keys.votes(server, model)
 
     def revision(self) -> bytes | None:
         return self._store.get(self.key, REVISION)

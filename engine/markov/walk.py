@@ -24,8 +24,8 @@ class Walker:
         while state is not None and len(text) <= room:
             choice, bands = 0, state.bands
             if temperature and bands.branches:
-                heat, thresholds = bands.heated
-                if heat != temperature:
+                latest, thresholds = bands.latest
+                if latest != temperature:
                     thresholds = bands.thresholds(temperature)
                 while True:
                     first, size = bands.spans[bisect(thresholds, uniform())]

@@ -8,11 +8,11 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from engine.errors import PrattleError
+from engine.errors import DamageError, PrattleError
+from engine.models import keys
 from engine.models.records import FORMAT, Kind, Model
 from engine.stores.base import REVISION, Store
 
-KEY = "prattle:catalog"
 MODEL, DEFAULT = "model:", "default"
 NO_MODEL = "There is no model yet. Make one with prattle train or prattle demo."
 Fields = dict[str, bytes]
@@ -27,19 +27,19 @@ class Catalog:
         self.fields: Fields = {}
 
     def refresh(self) -> "Catalog":
-        if self.store.get(KEY, REVISION) != self.fields.get(REVISION):
-            self.fields = self.store.read(KEY)
+        if self.store.get(keys.CATALOG, REVISION) != self.fields.get(REVISION):
+            self.fields = self.store.read(keys.CATALOG)
         return self
 
     def change(self, edit: Callable[[Fields], _Result]) -> _Result:
         """Edit the fields in place, at once or not at all. `edit` runs again if it loses a race."""
         while True:
-            fields = self.store.read(KEY)
+            fields = self.store.read(keys.CATALOG)
             revision = fields.get(REVISION, b"")
             result = edit(fields)
             fields[REVISION] = secrets.token_hex(8).encode()
             pairs = [cell for field, value in fields.items() for cell in (field.encode(), value)]
-            if self.store.swap(KEY, revision, pairs):
+            if self.store.swap(keys.CATALOG, revision, pairs):
                 self.fields = fields
                 return result
 
@@ -115,8 +115,4 @@ def parse(name: str, stored: bytes) -> Model:
             raise PrattleError(f"{name} is in the format of a later Prattle. Upgrade to use it.")
         return Model.model_validate_json(stored)
     except (ValidationError, ValueError, LookupError, TypeError):
-        raise damaged(name) from None
-
-
-def damaged(name: str) -> PrattleError:
-    return PrattleError(f"The model {name} is damaged. Remove it, then train or import it again.")
+        raise DamageError("its record cannot be read").named(name) from None

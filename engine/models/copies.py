@@ -11,12 +11,14 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.cache import Cached
+from engine.errors import DamageError
+from engine.models import keys
 from engine.models.records import Version
 from engine.stores import Store
 from engine.text.tokens import Unit
 
 RUN, STRIDE = 9, 4
-_TABLE = "copies"
 _BASE = 0x9E3779B97F4A7C15  # odd, so it has an inverse modulo 2**64
 _PIECE = 1 << 20
 Hashes = NDArray[np.uint64]
@@ -57,19 +59,22 @@ def save(store: Store, version: Version, vocabulary: Iterable[str], ids: NDArray
         found.append(_fingerprints(word_hashes[piece], *spans))
     index = np.concatenate(found).astype("<u8")
     index.sort()
-    store.put_blob(version.key(_TABLE), index.tobytes())
+    store.put_blob(version.key(keys.COPIES), index.tobytes())
 
 
 def load(store: Store, version: Version) -> "CopyIndex":
-    return CopyIndex(store.get_blob(version.key(_TABLE)))
+    return CopyIndex(store.get_blob(version.key(keys.COPIES)))
 
 
-class CopyIndex:
+class CopyIndex(Cached):
     def __init__(self, stored: bytes) -> None:
+        if not stored or len(stored) % 8:
+            raise DamageError("its fingerprints are missing")
         self._index = np.frombuffer(stored, "<u8")
-        self.size = len(stored)
-        if not stored:
-            raise ValueError("no fingerprints")
+
+    @property
+    def size(self) -> int:
+        return self._index.nbytes
 
     def count(self, message: str, given: int = 0) -> int:
         """How many of a message's runs are copied, the whole message counting as one.

@@ -1,13 +1,14 @@
-"""What the catalog records about a model, and the keys under which its data lies."""
+"""What the catalog records about a model."""
 
 import math
 import re
 from enum import StrEnum
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from engine.errors import PrattleError
+from engine.models import keys
 from engine.text.tokens import Unit
 
 FORMAT = 1
@@ -15,7 +16,6 @@ FORMAT = 1
 
 MAX_NAME = 40  # a name must fit in a button's custom id
 MAX_ORDER = 16
-ARCHIVE = "torchscript"  # the one table that is code
 Kind = Literal["markov", "lstm"]
 KINDS: tuple[Kind, ...] = ("markov", "lstm")
 
@@ -57,22 +57,24 @@ class Version(Record):
 
     @property
     def prefix(self) -> str:
-        return f"prattle:model:{self.name}:v{self.number}:"
+        return keys.version(self.name, self.number)
 
     def key(self, table: str) -> str:
         return self.prefix + table
 
     def order_key(self, order: int) -> str:
-        return self.key(f"order:{order}")
+        return self.key(keys.order(order))
 
 
 class Part(Record):
+    kind: ClassVar[Kind]
     version: Version
     origin: Origin
     layout: Layout
 
 
 class MarkovPart(Part):
+    kind = "markov"
     unit: Unit
     order: Annotated[int, Field(ge=1, le=MAX_ORDER)]
     tokens: int  # in the corpus, the ends of messages included
@@ -89,6 +91,7 @@ class MarkovPart(Part):
 
 
 class LstmPart(Part):
+    kind = "lstm"
     units: int
     seconds: float
     loss: float  # nats per byte on validation text

@@ -5,13 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol
 
 from engine.models.records import KINDS
-from engine.requests import Reply, Request
+from engine.replies import Reply
+from engine.requests import Query
 from engine.service import Engine
 from engine.stores import Store
 
 
 class Client(Protocol):
-    async def ask(self, request: Request) -> Reply: ...
+    async def ask(self, query: Query) -> Reply: ...
 
     async def close(self) -> None: ...
 
@@ -20,13 +21,13 @@ class LocalClient:
     """Runs the engine off the event loop, with a thread for each kind of part."""
 
     def __init__(self, store: Store, cache_mb: int) -> None:
-        self._lanes = {kind: (ThreadPoolExecutor(1), Engine(store, cache_mb)) for kind in KINDS}
+        self._engines = {kind: (ThreadPoolExecutor(1), Engine(store, cache_mb)) for kind in KINDS}
 
-    async def ask(self, request: Request) -> Reply:
-        thread, engine = self._lanes[request.generator.kind]
-        (reply,) = await asyncio.wrap_future(thread.submit(engine.answer, [request]))
+    async def ask(self, query: Query) -> Reply:
+        thread, engine = self._engines[query.kind]
+        (reply,) = await asyncio.wrap_future(thread.submit(engine.answer, [query]))
         return reply
 
     async def close(self) -> None:
-        for thread, _ in self._lanes.values():
+        for thread, _ in self._engines.values():
             thread.shutdown(wait=False, cancel_futures=True)

@@ -9,7 +9,9 @@ from typing import Any
 import redis.asyncio
 
 from engine.errors import StoreError
-from engine.requests import Reply, Request
+from engine.models import keys
+from engine.replies import Reply
+from engine.requests import Query
 from engine.serving import protocol
 from engine.stores.connections import connect, plain_errors
 
@@ -33,15 +35,15 @@ class QueueClient:
         self._tasks: list[asyncio.Task[None]] = []
         self._closed = False  # a cancellation can be lost inside redis-py, so the loops check this
 
-    async def ask(self, request: Request) -> Reply:
+    async def ask(self, query: Query) -> Reply:
         if not self._tasks:
             self._tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._watch())]
-        number, stream = b"%d" % next(self._numbers), protocol.STREAMS[request.generator.kind]
+        number, stream = b"%d" % next(self._numbers), protocol.STREAMS[query.kind]
         future = self._waiting[number] = asyncio.get_running_loop().create_future()
         timer = future.get_loop().call_later(
             protocol.DEADLINE_SECONDS, self._settle, number, _TOO_LATE
         )
-        body = request.model_dump_json(exclude_defaults=True)
+        body = protocol.encode(query)
         try:
             entry = await self._command(
                 "EVAL", _SUBMIT, 2, stream, protocol.HEARTBEAT, self._name, number, body
@@ -78,7 +80,7 @@ class QueueClient:
     async def _listen(self) -> None:
         while not self._closed:
             try:
-                if popped := await self._command("BLPOP", protocol.REPLIES + self._name, 1):
+                if popped := await self._command("BLPOP", keys.replies(self._name), 1):
                     number, _, body = popped[1].partition(b" ")
                     with suppress(ValueError):
                         self._settle(number, Reply.model_validate_json(body))

@@ -8,17 +8,18 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from importlib import import_module
 from typing import Any
 
 import redis
 from pydantic import ValidationError
 
 from engine.errors import StoreError, describe
+from engine.models import keys
 from engine.models.catalog import Catalog
 from engine.models.publishing import reclaim
 from engine.models.records import KINDS, Kind
-from engine.requests import Reply, Request
+from engine.replies import Reply
+from engine.requests import Query
 from engine.service import Engine
 from engine.serving import protocol
 from engine.serving.health import Health
@@ -26,6 +27,7 @@ from engine.serving.protocol import GROUP
 from engine.settings import Settings
 from engine.stores import open_store
 from engine.stores.connections import connect, plain_errors
+from engine.writers import writer_of
 
 log = logging.getLogger(__name__)
 Entry = tuple[bytes, dict[bytes, bytes]]
@@ -35,7 +37,7 @@ _POLL_MS = 250
 _RECLAIM_SECONDS = 30
 
 
-class Lane:
+class Consumer:
     """Serves one stream."""
 
     def __init__(self, queue: Any, engine: Engine, kind: Kind, name: str) -> None:
@@ -52,7 +54,7 @@ class Lane:
                 except StoreError:  # the heartbeat reports it
                     stop.wait(protocol.BEAT_SECONDS)
         finally:
-            stop.set()  # a worker with a dead lane must not go on looking healthy
+            stop.set()  # a worker with a dead consumer must not go on looking healthy
 
     def _take(self) -> tuple[list[Entry], float]:
         """Abandoned entries if there are any, else new ones; and the time by Redis's clock."""
@@ -70,9 +72,9 @@ class Lane:
         return streams[0][1] if streams else [], now[0] + now[1] / 1e6
 
     def _claim(self) -> list[Entry]:
-        for consumer in self._queue.xinfo_consumers(self._stream, GROUP):
-            if consumer["idle"] > protocol.KEEP_MS and not consumer["pending"]:
-                self._queue.xgroup_delconsumer(self._stream, GROUP, consumer["name"])
+        for other in self._queue.xinfo_consumers(self._stream, GROUP):
+            if other["idle"] > protocol.KEEP_MS and not other["pending"]:
+                self._queue.xgroup_delconsumer(self._stream, GROUP, other["name"])
         claimed = self._queue.xautoclaim(
             self._stream, GROUP, self._name, _ABANDONED_MS, count=self._batch
         )
@@ -82,11 +84,11 @@ class Lane:
         if not entries:
             return
         replies: dict[bytes, Reply] = {}
-        requests: dict[bytes, Request] = {}
+        requests: dict[bytes, Query] = {}
         for entry, fields in entries:
             if int(entry.partition(b"-")[0]) / 1000 + protocol.DEADLINE_SECONDS > now:
                 try:
-                    requests[entry] = Request.model_validate_json(fields.get(b"request", b""))
+                    requests[entry] = protocol.decode(fields.get(b"request", b""))
                 except ValidationError as error:
                     replies[entry] = Reply(error=f"The request was malformed. {describe(error)}")
         replies.update(zip(requests, self._engine.answer(list(requests.values())), strict=True))
@@ -94,7 +96,7 @@ class Lane:
         pipe = self._queue.pipeline()
         for entry, fields in entries:
             if entry in replies and b"from" in fields:
-                key = protocol.REPLIES.encode() + fields[b"from"]
+                key = keys.replies(fields[b"from"].decode())
                 body = replies[entry].model_dump_json(exclude_defaults=True).encode()
                 pipe.rpush(key, fields.get(b"id", b"") + b" " + body).pexpire(key, protocol.KEEP_MS)
         done = [entry for entry, _ in entries]
@@ -102,26 +104,29 @@ class Lane:
 
 
 def run(settings: Settings, queue_url: str, stop: threading.Event) -> None:
-    """Serve until `stop` is set, then finish the work in hand."""
+    """Serve until `stop` is set, then finish what has been taken."""
     queue, store, name = connect(queue_url), open_store(settings), secrets.token_hex(6)
-    import_module("engine.lstm.generator")  # now, so that no request waits for torch
+    for kind in KINDS:
+        writer_of(kind)  # now, so that no request waits for torch
     gc.freeze()  # or every full collection would walk torch's objects
     with ThreadPoolExecutor() as threads:
-        lanes = [Lane(queue, Engine(store, settings.cache_mb), kind, name) for kind in KINDS]
-        serving = [threads.submit(lane.serve, stop) for lane in lanes]
+        consumers = [
+            Consumer(queue, Engine(store, settings.cache_mb), kind, name) for kind in KINDS
+        ]
+        serving = [threads.submit(consumer.serve, stop) for consumer in consumers]
         threads.submit(_keep_tidy, Catalog(store), stop)
         try:
             _keep_beating(queue, Health(settings), serving)
         finally:
             stop.set()
-        for lane in serving:
-            lane.result()
+        for consumer in serving:
+            consumer.result()
 
 
-def _keep_beating(queue: Any, health: Health, lanes: Sequence[Future[None]]) -> None:
-    """Until the lanes have finished, so that the bot goes on waiting for the work in hand."""
+def _keep_beating(queue: Any, health: Health, consumers: Sequence[Future[None]]) -> None:
+    """Until the consumers have finished, so that the bot waits for their work."""
     reported: str | None = ""
-    while not all(lane.done() for lane in lanes):
+    while not all(consumer.done() for consumer in consumers):
         if (trouble := _beat(queue)) != reported:
             log.log(logging.WARNING if trouble else logging.INFO, trouble or "Worker is ready.")
             reported = trouble

@@ -1,6 +1,6 @@
-"""The one loop that makes a reply: generators draw candidates, and this judges them."""
+"""Judging the candidates that a generator draws for a request."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import filterfalse
 from random import Random
@@ -30,6 +30,13 @@ class Candidate:
     note: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class Judged:
+    candidate: Candidate
+    text: str  # as it would be sent
+    cost: float  # of its flaws
+
+
 @dataclass(slots=True)
 class Job:
     """A request on its way to a reply."""
@@ -39,13 +46,13 @@ class Job:
     copies: CopyIndex | None
     random: Random = field(init=False)
     tries: int = field(init=False)
-    best: tuple[float, str, Candidate] | None = None
+    best: Judged | None = None
 
     def __post_init__(self) -> None:
         request = self.request
-        self.random = Random(request.random_seed)
+        self.random = Random((request.random_seed or 0) if request.repeats else None)
         share = min(1, _FULL_TRIES_UP_TO / request.length)
-        varies = request.heat > 0 or request.about or request.heard
+        varies = request.temperature_used > 0 or request.about or request.in_reply_to
         self.tries = max(2, int(_TRIES[request.generator] * share)) if varies else 1
 
     @property
@@ -65,8 +72,8 @@ class Job:
         if blocked:
             return
         cost = self._cost(candidate, text, whole)
-        if self.best is None or cost < self.best[0]:
-            self.best = cost, text, candidate
+        if self.best is None or cost < self.best.cost:
+            self.best = Judged(candidate, text, cost)
         if cost == 0:
             self.tries = 0
 
@@ -90,7 +97,7 @@ class Job:
         if not self.fills and not text[len(self.request.seed) :].strip():
             return _SILENT
         cost = 0.0 if self.fills else _CUT * (not whole) + _UNPAIRED * min(unpaired(text), 2)
-        if self.copies and (self.best is None or cost < self.best[0]):
+        if self.copies and (self.best is None or cost < self.best.cost):
             first, *later = candidate.messages
             if later:
                 opening = [candidate.given + first] if first else []
@@ -99,10 +106,3 @@ class Job:
                 copied = self.copies.count(text, len(self.request.seed))
             cost += _COPIED * copied
         return cost
-
-
-def settle(jobs: Sequence[Job], draw: Callable[[Sequence[Job]], Sequence[Candidate]]) -> None:
-    """Draw for every job until it has a flawless candidate or has used its tries."""
-    while waiting := [job for job in jobs if job.tries > 0]:
-        for job, candidate in zip(waiting, draw(waiting), strict=True):
-            job.consider(candidate)

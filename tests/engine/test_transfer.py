@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from engine.models.catalog import Catalog
-from engine.models.records import ARCHIVE
+from engine.models.keys import ARCHIVE
 from engine.stores.sqlite import SqliteStore
 from tests.conftest import ask, teach
 

@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 
 from bot.calls import Call, Caller
-from bot.services import MAX_IN_HAND, Services
+from bot.services import MAX_AT_ONCE, Services
 from engine.errors import PrattleError
-from engine.models import publishing
-from engine.models.catalog import KEY, Catalog
+from engine.models import keys, publishing
+from engine.models.catalog import Catalog
 from engine.requests import Request
 from engine.serving import protocol
 from engine.serving.queue import QueueClient
@@ -86,12 +86,12 @@ async def test_worker_lifecycles(redis_server, add_village, connect):
     assert "No worker" in (await client.ask(MARKOV)).error
     assert time.monotonic() - began < 1
     redis_server.client.xadd(
-        STREAM, {"from": "old", "id": 1, "request": MARKOV.model_dump_json()}, id="1-1"
+        STREAM, {"from": "old", "id": 1, "request": protocol.encode(MARKOV)}, id="1-1"
     )
 
     with worker(redis_server, "1.log") as first, worker(redis_server, "2.log") as second:
         await until(lambda: redis_server.client.xlen(STREAM) == 0)
-        assert not redis_server.client.exists(protocol.REPLIES + "old")
+        assert not redis_server.client.exists(keys.replies("old"))
 
         second.send_signal(signal.SIGSTOP)
         await asyncio.sleep(0.4)  # its blocking read runs out
@@ -173,8 +173,10 @@ async def test_replacing_and_removing_under_load(system, store, connect):
 async def test_bad_entries_and_bad_models_fail_alone(system, store, connect):
     client = connect(system)
     system.client.xadd(STREAM, {"junk": "x"})
-    system.client.xadd(STREAM, {"from": "me", "id": "7", "request": '{"generator": "oracle"}'})
-    assert b"malformed. generator" in system.client.blpop(protocol.REPLIES + "me", 5)[1]
+    system.client.xadd(
+        STREAM, {"from": "me", "id": "7", "request": 'Request {"generator": "oracle"}'}
+    )
+    assert b"malformed. generator" in system.client.blpop(keys.replies("me"), 5)[1]
 
     store.put(teach(store, ["a b"], "broken").markov.version.order_key(1), [b"a", b"\xff"])
     later = json.dumps({"format": 99}).encode()
@@ -189,13 +191,13 @@ async def test_a_flood_is_bounded_and_starves_no_one(system, store, connect, red
     services = Services(Settings(), store, connect(system))
 
     def from_server(server):
-        return services.generate(Call(Caller(1, 1, server), services.servers.defaults), MARKOV)
+        return services.ask(Call(Caller(1, 1, server), services.servers.defaults), MARKOV)
 
     *flood, other = await asyncio.gather(*map(from_server, [1] * 200 + [2]), return_exceptions=True)
     assert [str(error) for error in flood if isinstance(error, PrattleError)] == [protocol.BUSY] * (
-        200 - MAX_IN_HAND
+        200 - MAX_AT_ONCE
     )
-    assert other[1].text == "a b"
+    assert other.text == "a b"
 
     redis_server.client.set(protocol.HEARTBEAT, 1, px=1500)  # a worker that takes nothing
     client = connect(redis_server)
@@ -258,7 +260,7 @@ def test_a_killed_trainer_leaves_the_old_model_and_is_cleaned_up(
     monkeypatch.setattr(time, "time", lambda: later)
     publishing.reclaim(Catalog(store))
     assert store.keys("prattle:model:") == before
-    assert not any(field.startswith(publishing.LOOSE) for field in store.read(KEY))
+    assert not any(field.startswith(publishing.UNUSED) for field in store.read(keys.CATALOG))
 
 
 def test_two_trainers_of_one_name_leave_one_whole_model(system, store, train_big):

@@ -30,11 +30,11 @@ def bits(chain: Chain, corpus: Corpus) -> float:
         steps.update(tokens[max(0, end - order - 1) : end] for end in ends)
 
     vocabulary = _Counts(dict(chain.vocabulary()))
-    speller = _Speller(
+    spelling = _Spelling(
         islice(vocabulary.counts, 0, None, len(vocabulary.counts) // _SPELLING_SAMPLE + 1)
     )
     costs: dict[Context, float] = {
-        (t,): vocabulary.cost(t, speller.cost(t)) for t in {step[-1] for step in steps}
+        (t,): vocabulary.cost(t, spelling.cost(t)) for t in {step[-1] for step in steps}
     }
     for length in range(1, order + 1):
         following: dict[Context, set[str]] = defaultdict(set)
@@ -64,7 +64,7 @@ class _Counts:
         return -math.log2((self.counts[token] - _DISCOUNT) / self._total + spare * 2**-lower)
 
 
-class _Speller:
+class _Spelling:
     """The same smoothing over the bytes of the vocabulary, each ended by a space."""
 
     def __init__(self, tokens: Iterable[str]) -> None:

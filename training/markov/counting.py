@@ -18,7 +18,7 @@ Ints = NDArray[np.int32]
 
 
 @dataclass(frozen=True)
-class Table:
+class Counted:
     """The n-grams of one order, grouped by context, with the contexts in sorted order."""
 
     order: int
@@ -47,7 +47,7 @@ def changes(values: NDArray[np.integer]) -> NDArray[np.bool_]:
     return changed
 
 
-def count(ids: Ints, highest: int) -> Iterator[Table]:
+def count(ids: Ints, highest: int) -> Iterator[Counted]:
     """The tables of orders 1 to `highest`. No context reaches back past its message's start."""
     tokens, at = stable_order(ids[1:])
     at = at + 1
@@ -68,7 +68,7 @@ def count(ids: Ints, highest: int) -> Iterator[Table]:
         new_gram = new_context | changes(gram)
         firsts = _places(new_gram)
         starts = _places(new_context[firsts[:-1]])
-        yield Table(order, at[firsts[:-1]], np.diff(firsts), starts, pruned)
+        yield Counted(order, at[firsts[:-1]], np.diff(firsts), starts, pruned)
         if order < highest:
             branches = np.r_[False, np.diff(starts) > 1]
             del firsts, starts

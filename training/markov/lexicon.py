@@ -7,14 +7,14 @@ import numpy as np
 from engine.text.folding import fold_word
 from training.markov.counting import changes, stable_order
 from training.markov.numbering import Numbered
-from training.markov.rendering import Pairs, Speller, batches, paired
+from training.markov.rendering import Pairs, Renderer, batches, paired
 
 _LEAD_INS, _LEAD_IN_WORDS = 4, 4
 
 
-def spelling_pairs(words: Numbered, speller: Speller) -> Iterator[Pairs]:
+def spelling_pairs(words: Numbered, renderer: Renderer) -> Iterator[Pairs]:
     counts = np.bincount(words.ids).astype(np.int32)
-    speller.expect(counts)
+    renderer.expect(counts)
     first_seen: dict[str, int] = {}
     folds = map(first_seen.setdefault, map(fold_word, words.vocabulary[1:]), range(len(counts)))
     groups, tokens = stable_order(np.fromiter(folds, np.int32))
@@ -23,11 +23,11 @@ def spelling_pairs(words: Numbered, speller: Speller) -> Iterator[Pairs]:
     starts = np.flatnonzero(np.append(changes(groups), True))
     for first, last in batches(starts):
         batch = tokens[starts[first] : starts[last]] + 1
-        rows = speller.rows(batch, counts[batch], starts[first : last + 1] - starts[first])
+        rows = renderer.rows(batch, counts[batch], starts[first : last + 1] - starts[first])
         yield paired(list(map(str.encode, fields[first:last])), rows)
 
 
-def lead_in_pairs(words: Numbered, speller: Speller) -> Iterator[Pairs]:
+def lead_in_pairs(words: Numbered, renderer: Renderer) -> Iterator[Pairs]:
     """For each word, the words before a few of its uses, those near a message's start first."""
     ids = words.ids
     depths = np.arange(len(ids), dtype=np.int32)
@@ -44,9 +44,9 @@ def lead_in_pairs(words: Numbered, speller: Speller) -> Iterator[Pairs]:
     for first, last in batches(starts):
         uses = slice(starts[first], starts[last])
         ends = sizes[uses].cumsum()
-        pieces = speller.in_context(
+        pieces = renderer.in_context(
             ids[(at[uses] - ends).repeat(sizes[uses]) + np.arange(ends[-1])]
         )
         lasts = ends[starts[first + 1 : last + 1] - starts[first] - 1] - 1
         fields = list(map(str.encode, words.vocabulary[first + 1 : last + 1]))
-        yield paired(fields, speller.lines(pieces, lasts, tabs=ends - 1))
+        yield paired(fields, renderer.lines(pieces, lasts, tabs=ends - 1))

@@ -5,9 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from engine.errors import PrattleError
-from engine.inspection.distributions import COMMONEST
-from engine.markov.lexicon import LEAD_INS, SPELLINGS
-from engine.models import copies
+from engine.models import copies, keys
 from engine.models.records import MarkovPart, Version
 from engine.stores import Store
 from engine.text.tokens import Unit
@@ -15,7 +13,7 @@ from training import progress
 from training.corpus import Corpus
 from training.markov import counting, lexicon, rendering
 from training.markov.numbering import Numbered, number
-from training.markov.rendering import Pairs, Speller
+from training.markov.rendering import Pairs, Renderer
 
 _COMMONEST_KEPT = 20
 
@@ -25,21 +23,21 @@ def build(store: Store, version: Version, corpus: Corpus, unit: Unit, order: int
     pruned: list[int] = []
 
     def tables(advance: progress.Advance) -> Iterator[tuple[str, Iterable[Pairs]]]:
-        speller = Speller(words.vocabulary)
-        yield version.key(SPELLINGS), lexicon.spelling_pairs(words, speller)
-        yield version.key(LEAD_INS), lexicon.lead_in_pairs(words, speller)
-        speller = speller if chain is words else Speller(chain.vocabulary)
+        renderer = Renderer(words.vocabulary)
+        yield version.key(keys.SPELLINGS), lexicon.spelling_pairs(words, renderer)
+        yield version.key(keys.LEAD_INS), lexicon.lead_in_pairs(words, renderer)
+        renderer = renderer if chain is words else Renderer(chain.vocabulary)
         counts = np.bincount(chain.ids[1:]).astype(np.int32)
-        yield version.order_key(0), rendering.vocabulary_pairs(counts, speller)
+        yield version.order_key(0), rendering.vocabulary_pairs(counts, renderer)
         for table in counting.count(chain.ids, order):
             advance((table.order + 1) / (order + 2), f"order {table.order}")
             _check_room(store, table)
             contexts.append(table.contexts)
             pruned.extend([table.order] * table.pruned)
-            pairs = rendering.table_pairs(table, chain.ids, speller, unit)
+            pairs = rendering.table_pairs(table, chain.ids, renderer, unit)
             yield version.order_key(table.order), pairs
             if table.contexts:
-                yield version.key(COMMONEST), [_commonest(table, chain, speller)]
+                yield version.key(keys.COMMONEST), [_commonest(table, chain, renderer)]
 
     with progress.bar("Markov") as advance:
         advance(0, "splitting")
@@ -62,7 +60,7 @@ def build(store: Store, version: Version, corpus: Corpus, unit: Unit, order: int
     )
 
 
-def _check_room(store: Store, table: counting.Table) -> None:
+def _check_room(store: Store, table: counting.Counted) -> None:
     """Refuse a table that cannot fit even at its smallest, before it fills the store."""
     least = table.contexts * table.order + 4 * len(table.at)
     if not store.has_room(table.contexts, least):
@@ -72,12 +70,12 @@ def _check_room(store: Store, table: counting.Table) -> None:
         )
 
 
-def _commonest(table: counting.Table, chain: Numbered, speller: Speller) -> Pairs:
+def _commonest(table: counting.Counted, chain: Numbered, renderer: Renderer) -> Pairs:
     """Lines of a count and a context, kept because finding them later would scan the table."""
     totals = np.add.reduceat(table.counts, table.starts[:-1])
     floor = np.partition(totals, kept := max(0, len(totals) - _COMMONEST_KEPT))[kept]
     top = np.flatnonzero(totals >= floor)
     top = top[np.argsort(-totals[top], kind="stable")[:_COMMONEST_KEPT]]
-    names = speller.contexts(chain.ids, table.at[table.starts[top]], table.order).split(b"\n")
+    names = renderer.contexts(chain.ids, table.at[table.starts[top]], table.order).split(b"\n")
     lines = (b"%d %s" % line for line in zip(totals[top].tolist(), names, strict=True))
     return [b"%d" % table.order, b"\n".join(lines)]

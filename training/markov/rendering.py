@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.text.tokens import START, Unit
-from training.markov.counting import Ints, Table
+from training.markov.counting import Counted, Ints
 
 Pairs = list[bytes]
 _BATCH = 4000  # grams in one write: a few milliseconds of Redis's time
 _SPACE, _NEWLINE = b" \n"
 
 
-class Speller:
+class Renderer:
     """Writes lines of space-separated pieces: the vocabulary, the start marker, and numbers."""
 
     def __init__(self, vocabulary: Sequence[str]) -> None:
@@ -88,22 +88,22 @@ def paired(fields: Sequence[bytes], values: bytes) -> Pairs:
     return pairs
 
 
-def table_pairs(table: Table, ids: Ints, speller: Speller, unit: Unit) -> Iterator[Pairs]:
-    speller.expect(table.counts)
+def table_pairs(table: Counted, ids: Ints, renderer: Renderer, unit: Unit) -> Iterator[Pairs]:
+    renderer.expect(table.counts)
     for first, last in batches(table.starts):
         starts = table.starts[first : last + 1]
         grams = slice(starts[0], starts[-1])
-        fields = speller.contexts(ids, table.at[starts[:-1]], table.order)
+        fields = renderer.contexts(ids, table.at[starts[:-1]], table.order)
         if unit is Unit.CHAR:
             fields = unit.field(fields.decode()).encode()
-        rows = speller.rows(ids[table.at[grams]], table.counts[grams], starts - starts[0])
+        rows = renderer.rows(ids[table.at[grams]], table.counts[grams], starts - starts[0])
         yield paired(fields.split(b"\n"), rows)
 
 
-def vocabulary_pairs(counts: Ints, speller: Speller) -> Iterator[Pairs]:
+def vocabulary_pairs(counts: Ints, renderer: Renderer) -> Iterator[Pairs]:
     """Order 0 is one long row, so it is kept in numbered pages."""
-    speller.expect(counts)
+    renderer.expect(counts)
     ranked = np.argsort(-counts, kind="stable").astype(np.int32)
     for page, start in enumerate(range(0, len(ranked), _BATCH)):
         tokens = ranked[start : start + _BATCH]
-        yield [b"%d" % page, speller.rows(tokens, counts[tokens], np.array([0, len(tokens)]))]
+        yield [b"%d" % page, renderer.rows(tokens, counts[tokens], np.array([0, len(tokens)]))]

@@ -7,7 +7,7 @@ import discord
 import pytest
 import simcord
 
-from bot.dispatcher import Desk
+from bot.dispatcher import Dispatcher
 from bot.gateway.client import PrattleClient
 from bot.services import Services
 from engine.serving.local import LocalClient
@@ -58,7 +58,7 @@ async def open_world(embedded, monkeypatch):
                 services = Services(Settings(**settings), embedded, LocalClient(embedded, 64))
                 stack.push_async_callback(services.aclose)
                 return PrattleClient(
-                    Desk(services, settings.get("cooldown", 0)), reads_content=True
+                    Dispatcher(services, settings.get("cooldown", 0)), reads_content=True
                 )
 
             env = simcord.Env(new_client(), shard_count=1, settle_timeout=30)

@@ -7,7 +7,8 @@ import pytest
 
 from bot import markup
 from bot.commands import COMMANDS
-from engine.markov.votes import Tallies, server_prefix
+from engine.markov.votes import Tallies
+from engine.models import keys
 from engine.models.catalog import Catalog
 from tests.conftest import teach
 from tests.support.texts import village
@@ -156,7 +157,7 @@ async def test_votes_count_once_change_and_reset(world, embedded):
     assert max(tallies.factors().values()) < 1
     assert f"{len(liked)} transitions" in (await world.say("!config votes", world.admin)).content
     await world.slash("config", world.admin, setting="votes", value="reset")
-    assert embedded.keys(server_prefix(world.server.id)) == []
+    assert embedded.keys(keys.server(world.server.id)) == []
 
 
 async def test_voting_closes_and_its_ballots_expire(world, embedded, monkeypatch):
@@ -165,7 +166,7 @@ async def test_voting_closes_and_its_ballots_expire(world, embedded, monkeypatch
     monkeypatch.setattr(time, "time", lambda: later)
     assert "closes after 24 hours" in (await world.click(message, "👎")).content
     embedded.tidy()
-    assert [key.split(":")[3] for key in embedded.keys(server_prefix(world.server.id))] == ["votes"]
+    assert [key.split(":")[3] for key in embedded.keys(keys.server(world.server.id))] == ["votes"]
 
 
 async def test_conversation(world):
@@ -193,7 +194,7 @@ async def test_config_is_refused_to_a_member_in_both_forms(world, embedded):
     (config,) = (c for c in await world.env.bot.tree.fetch_commands() if c.name == "config")
     world.server.set_command_permissions(config, {world.server.default_role: True})
     assert "Manage Server" in (await world.slash("config", setting="prefix", value="?")).content
-    assert embedded.keys(server_prefix(world.server.id)) == []
+    assert embedded.keys(keys.server(world.server.id)) == []
 
 
 async def test_settings_apply_persist_and_stay_in_their_server(world, embedded):
@@ -239,10 +240,10 @@ async def test_blocked_words(world):
 async def test_leaving_deletes_settings_and_votes(world, embedded):
     await world.say("!config temperature 2", world.admin)
     await world.click(await world.say("!markov"), "👍")
-    assert len(embedded.keys(server_prefix(world.server.id))) == 3
+    assert len(embedded.keys(keys.server(world.server.id))) == 3
     await world.env.bot.get_guild(world.server.id).leave()
     await world.env.settle()
-    assert embedded.keys(server_prefix(world.server.id)) == []
+    assert embedded.keys(keys.server(world.server.id)) == []
 
 
 @pytest.mark.parametrize("allowed", [False, True])
@@ -275,13 +276,13 @@ async def test_missing_permissions(world, caplog):
 
 
 async def test_a_deleted_command_is_still_answered(world):
-    services, generate = world.env.bot.desk.services, world.env.bot.desk.services.generate
+    services, ask = world.env.bot.dispatcher.services, world.env.bot.dispatcher.services.ask
 
     async def delete_first(call, request):
         world.env.backend.delete_message(world.channel.id, world.channel.last_message.id)
-        return await generate(call, request)
+        return await ask(call, request)
 
-    services.generate = delete_first
+    services.ask = delete_first
     assert "-# markov" in (await world.say("!markov")).content
 
 
@@ -289,7 +290,7 @@ async def test_a_bug_is_logged_without_the_seed(world, caplog):
     async def fail(_call, request):
         raise ValueError(request.seed)
 
-    world.env.bot.desk.services.generate = fail
+    world.env.bot.dispatcher.services.ask = fail
     assert "went wrong" in (await world.say("!markov hush hush")).content
     assert "ValueError" in caplog.text
     assert "hush" not in caplog.text

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from engine.inspection import plots
-from engine.inspection.distributions import distribution, overview
+from engine.inspection.lookups import distribution, overview
 from engine.markov.chain import Chain
 from tests.conftest import teach
 from tests.support.texts import village

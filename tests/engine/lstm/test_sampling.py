@@ -9,7 +9,7 @@ import torch
 
 from engine.lstm import archive, weights
 from engine.lstm.network import HISTORY, histories
-from engine.models.records import ARCHIVE
+from engine.models.keys import ARCHIVE
 from engine.requests import Request
 from engine.service import Engine
 from tests.conftest import ask

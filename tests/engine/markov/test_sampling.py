@@ -136,7 +136,7 @@ def test_about_puts_the_word_inside_a_sentence(store, unit):
 
 def test_a_message_is_answered_about_its_most_telling_word(embedded):
     teach(embedded, village())
-    text = ask(embedded, heard="is the VIOLIN in the zzz shop?")[0]
+    text = ask(embedded, in_reply_to="is the VIOLIN in the zzz shop?")[0]
     assert "violin" in text
-    assert "zzz" not in ask(embedded, heard="zzz")[0]
-    assert "mill" in ask(embedded, heard="violin mill", blocked=("violin",))[0]
+    assert "zzz" not in ask(embedded, in_reply_to="zzz")[0]
+    assert "mill" in ask(embedded, in_reply_to="violin mill", blocked=("violin",))[0]

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from engine.inspection.distributions import overview
+from engine.inspection.lookups import overview
 from engine.markov.chain import Chain
 from engine.markov.rows import Row
 from engine.models.records import Layout

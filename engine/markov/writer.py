@@ -2,21 +2,69 @@
 
 from collections.abc import Sequence
 
-from engine.errors import PrattleError
+from engine.cache import Cache, Cached
+from engine.errors import DamageError, PrattleError
 from engine.markov.chain import Chain
 from engine.markov.lexicon import Lexicon
 from engine.markov.seeds import opening
-from engine.markov.votes import Leanings
+from engine.markov.votes import Leanings, Tallies
 from engine.markov.walk import Walker
+from engine.models.records import MarkovPart
+from engine.stores import Store
 from engine.text.blocklist import blocker
 from engine.text.tokens import START, Unit, gap_between
 from engine.writing.judging import Candidate, Job
+from engine.writing.writer import Writer
 
 _UNKNOWN_SEED = "The chain knows nothing that follows that seed, so it starts afresh."
 _TRIES_TO_CONTINUE = 10
 
 
-class MarkovDraws:
+class MarkovWriter(Writer[MarkovPart, "_Draws"]):
+    shares_draws = False
+
+    def __init__(self, store: Store, part: MarkovPart, cache: Cache) -> None:
+        self._chain, self._cache = Chain(store, part, cache.budget // 4), cache
+
+    @staticmethod
+    def verify(store: Store, part: MarkovPart) -> None:
+        sizes = [store.size(part.version.order_key(k + 1)) for k in range(part.order)]
+        if tuple(sizes) != part.contexts:
+            raise DamageError("rows are missing")
+
+    @property
+    def size(self) -> int:
+        return self._chain.size
+
+    def release(self) -> None:
+        self._chain.release()
+
+    def start(self, job: Job) -> "_Draws":
+        return _Draws(self._chain, job, self._leanings(job.request.server))
+
+    def draw(self, starts: Sequence["_Draws"]) -> list[Candidate]:
+        return [start.draw() for start in starts]
+
+    def _leanings(self, server: int | None) -> Leanings:
+        if server is None:
+            return {}
+        tallies = Tallies(self._chain.store, server, self._chain.part.version.name)
+        if (revision := tallies.revision()) is None:
+            return {}
+        return self._cache.get(revision, lambda: _Learned(tallies.leanings())).leanings
+
+
+class _Learned(Cached):
+    def __init__(self, leanings: Leanings) -> None:
+        self.leanings = leanings
+        self._size = 1000 + 500 * sum(len(leaning.factors) for leaning in leanings.values())
+
+    @property
+    def size(self) -> int:
+        return self._size
+
+
+class _Draws:
     """The draws for one job."""
 
     def __init__(self, chain: Chain, job: Job, leanings: Leanings) -> None:
@@ -24,19 +72,17 @@ class MarkovDraws:
         order = request.order or part.default_order
         if order > part.order:
             raise PrattleError(f"Order must be from 1 to {part.order} for {part.version.name}.")
-        if request.seed and request.about:
-            raise PrattleError("Give a seed or an about word, not both.")
         self._chain, self._job, self._order = chain, job, order
         self._lexicon = Lexicon(chain.store, part)
-        self._walker = Walker(chain, order, request.heat, job.random, leanings)
+        self._walker = Walker(chain, order, request.temperature_used, job.random, leanings)
         self._start = chain.state((START,), order)
-        heard = request.heard and self._lexicon.most_telling(
-            request.heard, blocker(request.blocked)
+        telling = request.in_reply_to and self._lexicon.most_telling(
+            request.in_reply_to, blocker(request.blocked)
         )
-        self._about = request.about.strip() or heard
+        self._about = request.about.strip() or telling
         self._seeded = opening(chain, request.seed, order, may_end=job.fills)
 
-    def __call__(self, jobs: Sequence[Job]) -> list[Candidate]:
+    def draw(self) -> Candidate:
         request, fills = self._job.request, self._job.fills
         given, topic, state = request.seed, "", self._seeded
         if self._about:
@@ -63,4 +109,4 @@ class MarkovDraws:
             room -= len(message) + 1
         if not given:
             messages = messages[1:]
-        return [Candidate(given, messages, ended, topic, note)]
+        return Candidate(given, messages, ended, topic, note)

@@ -1,0 +1,51 @@
+"""What an engine keeps in memory between requests, within a budget."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import TypeVar, cast
+
+_ALWAYS_KEPT = 3  # what one request uses
+
+
+class Cached:
+    @property
+    def size(self) -> int:
+        """Roughly how many bytes it holds now."""
+        raise NotImplementedError
+
+    def release(self) -> None:
+        """Give up whatever can be read again, and stay usable."""
+
+
+_Item = TypeVar("_Item", bound=Cached)
+
+
+class Cache:
+    def __init__(self, megabytes: int) -> None:
+        self.budget = megabytes << 20
+        self._items: OrderedDict[Hashable, Cached] = OrderedDict()  # least recently used first
+
+    @property
+    def size(self) -> int:
+        return sum(item.size for item in self._items.values())
+
+    def get(self, key: Hashable, load: Callable[[], _Item]) -> _Item:
+        if key not in self._items:
+            self._items[key] = load()
+        self._items.move_to_end(key)
+        return cast(_Item, self._items[key])
+
+    def discard(self, key: Hashable) -> None:
+        if item := self._items.pop(key, None):
+            item.release()
+
+    def shrink(self) -> None:
+        """Drop what was used longest ago. The last request's few items always stay, emptied."""
+        excess = self.size - self.budget
+        for key, item in list(self._items.items()) if excess > 0 else ():
+            if excess <= 0:
+                break
+            excess -= item.size
+            item.release()
+            if len(self._items) > _ALWAYS_KEPT:
+                del self._items[key]

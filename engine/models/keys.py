@@ -1,0 +1,62 @@
+"""Every key's name. `docs/redis.md` says what each holds. Nothing takes a name apart again."""
+
+CATALOG = "prattle:catalog"
+ALL_MODELS, ALL_SERVERS, ALL_BOTS = "prattle:model:", "prattle:server:", "prattle:bot:"
+
+# The tables of a part, which follow its version's prefix.
+SPELLINGS, LEAD_INS, COMMONEST = "spellings", "lead-ins", "commonest"
+WEIGHTS, NGRAMS, WARM_UPS = "weights", "ngrams", "warm-ups"
+ARCHIVE = "torchscript"  # the one table that is code
+COPIES = "copies"
+
+
+def order(number: int) -> str:
+    return f"order:{number}"
+
+
+def model(name: str) -> str:
+    return f"{ALL_MODELS}{name}:"
+
+
+def version(name: str, number: int) -> str:
+    return f"{model(name)}v{number}:"
+
+
+def server(server_id: int) -> str:
+    """Everything kept for a server lies under this, so one deletion removes it all."""
+    return f"{ALL_SERVERS}{server_id}:"
+
+
+def settings(server_id: int) -> str:
+    return f"{server(server_id)}settings"
+
+
+def all_votes(server_id: int) -> str:
+    return f"{server(server_id)}votes:"
+
+
+def votes(server_id: int, name: str) -> str:
+    return f"{all_votes(server_id)}{name}:"
+
+
+def all_ballots(server_id: int) -> str:
+    return f"{server(server_id)}ballots:"
+
+
+def ballots(server_id: int, message_id: int) -> str:
+    return f"{all_ballots(server_id)}{message_id}:"
+
+
+def roster(bot_id: int) -> str:
+    return f"{ALL_BOTS}{bot_id}:servers"
+
+
+HEARTBEAT = "prattle:queue:heartbeat"
+
+
+def stream(kind: str) -> str:
+    return f"prattle:queue:{kind}"
+
+
+def replies(bot: str) -> str:
+    return f"prattle:queue:replies:{bot}"
