@@ -18,6 +18,8 @@ def export_model(catalog: Catalog, name: str, file: Path, *, replace: bool) -> M
     model = catalog.refresh().get(name)
     if file.exists() and not replace:
         raise PrattleError(f"{file} exists. Choose another name, or add --replace.")
+    if not file.parent.is_dir():
+        raise PrattleError(f"There is no folder {file.parent}.")
     with tempfile.TemporaryDirectory(dir=file.parent) as folder:
         with closing(SqliteStore(partial := Path(folder, file.name))) as target:
             _copy(catalog.store, model, Catalog(target), model.name, runnable=False)

@@ -1,7 +1,6 @@
 import json
 import os
 import sys
-import threading
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -18,9 +17,10 @@ from engine.stores.sqlite import SqliteStore
 from engine.text.stream import BOUNDARY
 from engine.transfer import export_model, import_model
 from harness.processes import RedisServer, environment
+from tests.support.recipes import small_networks
 from tests.support.texts import village
 from training.corpus import Corpus
-from training.pipeline import Options, train_lstm, train_markov
+from training.pipeline import Options, train
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -70,7 +70,10 @@ def corpus_of(messages, layout=Layout.LINES):
 
 
 def teach(store, messages, name="m", layout=Layout.LINES, **options):
-    return train_markov(Catalog(store), name, corpus_of(messages, layout), Options(**options))
+    """The model, after training its chain, or the part that `only` names."""
+    options = Options(**{"only": "markov"} | options)
+    train(catalog := Catalog(store), name, corpus_of(messages, layout), options)
+    return catalog.get(name)
 
 
 def ask(store, seed="", count=1, generator="markov", **options):
@@ -85,12 +88,16 @@ def ask(store, seed="", count=1, generator="markov", **options):
 def village_file(tmp_path_factory):
     """An exported model with both parts, trained once."""
     folder = tmp_path_factory.mktemp("village")
-    with closing(SqliteStore(folder / "store")) as store:
-        teach(store, village(), "village")
-        options = Options(minutes=0.1, from_scratch=True)
-        train_lstm(Catalog(store), "village", corpus_of(village()), options, threading.Event())
+    with closing(SqliteStore(folder / "store")) as store, small_networks():
+        teach(store, village(), "village", only=None, from_scratch=True)
         export_model(Catalog(store), "village", folder / "village.prattle", replace=False)
     return folder / "village.prattle"
+
+
+@pytest.fixture
+def quick():
+    with small_networks():
+        yield
 
 
 @pytest.fixture

@@ -26,7 +26,7 @@ from tests.conftest import teach
         ("default nope", "There are: m"),
         ("inspect m --plot no/where.png", "--plot"),
         ("import gone", "gone"),
-        ("export m no/where", "no"),
+        ("export m no/where", "There is no folder no"),
         ("worker", "REDIS_URL"),
         ("bot", "DISCORD_TOKEN"),
     ],

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from engine.cli.terminal import Json, Name, Replace, open_catalog, result, stop_signals, tell
+from engine.cli.terminal import Json, Name, Replace, open_catalog, result, tell
 from engine.errors import PrattleError
 from engine.models.records import Kind, Layout, check_name, name_from
 from engine.requests import Generator
@@ -29,7 +29,8 @@ def train(
         int | None, Option(help="The highest stored. Default: 3, or 5 for char.")
     ] = None,
     minutes: Annotated[
-        float | None, Option(help="For the LSTM. Default: 1 for each 500 KB, up to 5.")
+        float | None,
+        Option(help="For the LSTM. Default: about a minute's work for each 500 KB, up to 5."),
     ] = None,
     raw: Raw = False,
     from_scratch: Annotated[
@@ -47,13 +48,23 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Make a model from text."""
-    given = dict(locals(), where=where or ())
     from training import pipeline
     from training.corpus.loading import load
     from training.corpus.sources import stem
-    from training.summary import summarise
+    from training.summary import plot_curve, summarise
 
-    options = pipeline.Options(**{key: given[key] for key in pipeline.Options.model_fields})
+    options = pipeline.Options(
+        only=only,
+        unit=unit,
+        order=order,
+        minutes=minutes,
+        from_scratch=from_scratch,
+        raw=raw,
+        field=field,
+        where=tuple(where or ()),
+        split=split,
+        encoding=encoding,
+    )
     name = check_name(name) if name else name_from(stem(sources[0]))
     if (resume or plot) and (only == "markov" or (resume and from_scratch)):
         raise PrattleError(
@@ -69,25 +80,17 @@ def train(
             options = options.model_copy(update={"only": "lstm"})
         if not replace:
             pipeline.check_replaceable(old, corpus, options)
-        trained = []
-        if "markov" in options.kinds:
-            pipeline.train_markov(catalog, name, corpus, options)
-            trained.append(Generator.MARKOV)
-        if "lstm" in options.kinds:
-            try:
-                with stop_signals() as interrupted:
-                    pipeline.train_lstm(
-                        catalog, name, corpus, options, interrupted, resume=resume, plot=plot
-                    )
-                trained.append(Generator.LSTM)
-                if interrupted.is_set():
-                    tell("Stopped early, with the best weights so far. --resume goes on from them.")
-            except pipeline.TooLittleTextError as error:
-                if not trained:
-                    raise
-                tell(str(error))
+        trained = pipeline.train(catalog, name, corpus, options, resume)
         del corpus
-        summarise(catalog.store, catalog.get(name), trained, as_json=as_json)
+        if not trained.kinds:
+            raise PrattleError(trained.note)
+        if trained.note:
+            tell(trained.note)
+        if trained.stopped:
+            tell("Stopped early, with the best weights so far. --resume goes on from them.")
+        if plot and trained.curve:
+            plot_curve(name, trained.curve, plot)
+        summarise(catalog.store, catalog.get(name), trained.kinds, as_json=as_json)
 
 
 @app.command()

@@ -3,18 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from engine.cli.terminal import open_catalog, stop_signals
+from engine.cli.terminal import open_catalog
 from engine.models.catalog import Catalog
-from engine.models.records import Layout, Origin
-from engine.requests import Generator
+from engine.models.records import KINDS, Layout, Origin
 from engine.text.stream import BOUNDARY
 from training.corpus import Corpus, digest
 from training.corpus.readers.text import paragraphs, sentences
-from training.pipeline import Options, train_lstm, train_markov
+from training.pipeline import Options, train
 from training.summary import summarise
 
 NAME = "demo"
-OPTIONS = Options(minutes=0.4)
 _NOT_PROSE = re.compile(r"::=|>>>|[=*+-]{3}|[|{}\[\]=#]")
 _EMPHASIS = re.compile(r"\*+(\w[\w -]*)\*+")
 
@@ -41,15 +39,13 @@ def ensure_demo(catalog: Catalog) -> None:
     old = catalog.refresh().find(NAME)
     if old and not old.demo:
         return
-    if not (old and old.markov):
-        train_markov(catalog, NAME, corpus(), OPTIONS)
-    if not (old and old.lstm):
-        with stop_signals() as interrupted:
-            train_lstm(catalog, NAME, corpus(), OPTIONS, interrupted)
+    for kind in KINDS:
+        if not (old and kind in old.parts):
+            train(catalog, NAME, corpus(), Options(only=kind))
 
 
 def show_demo(*, as_json: bool) -> None:
     with open_catalog() as catalog:
         ensure_demo(catalog)
         model = catalog.get(NAME)
-        summarise(catalog.store, model, list(map(Generator, model.parts)), as_json=as_json)
+        summarise(catalog.store, model, model.parts, as_json=as_json)

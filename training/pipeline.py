@@ -1,17 +1,18 @@
-"""Training a part of a model and publishing it. `train`, `sync` and `demo` all use this."""
+"""From a corpus to a published model. The `train` command, `sync` and the demo all call `train`."""
 
-import math
 import threading
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Annotated, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
+from engine.cli.terminal import stop_signals
 from engine.errors import PrattleError
 from engine.models.catalog import Catalog
 from engine.models.publishing import draft, publish
 from engine.models.records import KINDS, MAX_ORDER, Kind, MarkovPart, Model
 from engine.text.tokens import Unit
+from training.budget import Budget, Point, default_budget
 from training.corpus import Corpus
 from training.corpus.readers.reading import ReadOptions
 
@@ -39,13 +40,16 @@ class Options(ReadOptions):
         return (self.only,) if self.only else KINDS
 
 
-class TooLittleTextError(PrattleError):
-    """The Markov part can still be made."""
+@dataclass(frozen=True)
+class Trained:
+    kinds: tuple[Kind, ...]  # the parts that were made
+    note: str = ""  # why one was not
+    curve: tuple[Point, ...] = ()
+    stopped: bool = False  # by a signal, with the best weights so far published
 
 
-def default_minutes(size: int) -> float:
-    """A minute for each 500 KB, from 1 to 5."""
-    return min(5, math.ceil(size / 500_000))
+class StoppedError(PrattleError):
+    """A signal came before there was anything to publish."""
 
 
 def check_replaceable(old: Model | None, corpus: Corpus, options: Options) -> None:
@@ -63,50 +67,58 @@ def check_replaceable(old: Model | None, corpus: Corpus, options: Options) -> No
         raise PrattleError(f"{name} was trained {made}. Choose another --name, or add --replace.")
 
 
-def train_markov(catalog: Catalog, name: str, corpus: Corpus, options: Options) -> Model:
+def train(
+    catalog: Catalog, name: str, corpus: Corpus, options: Options, resume: bool = False
+) -> Trained:
+    """The chain is published first, so that it answers while the LSTM trains."""
+    made: tuple[Kind, ...] = ()
+    if "markov" in options.kinds:
+        _train_chain(catalog, name, corpus, options)
+        made = ("markov",)
+    if "lstm" not in options.kinds:
+        return Trained(made)
+    if (size := len(corpus.data)) < MIN_LSTM_BYTES:
+        return Trained(
+            made,
+            f"An LSTM needs at least {MIN_LSTM_BYTES:,} bytes of text, and does well from 50,000. "
+            f"This has {size:,}.",
+        )
+    with stop_signals() as stop:
+        curve = _train_network(catalog, name, corpus, options, resume, stop)
+    return Trained((*made, "lstm"), curve=curve, stopped=stop.is_set())
+
+
+def _train_chain(catalog: Catalog, name: str, corpus: Corpus, options: Options) -> None:
     from training.markov.part import build
 
+    order = options.order or _DEFAULT_ORDER[options.unit]
     with draft(catalog, name) as version:
-        order = options.order or _DEFAULT_ORDER[options.unit]
-        return publish(
-            catalog, name, {"markov": build(catalog.store, version, corpus, options.unit, order)}
-        )
+        part = build(catalog.store, version, corpus, options.unit, order)
+        publish(catalog, name, {"markov": part})
 
 
-def train_lstm(
+def _train_network(
     catalog: Catalog,
     name: str,
     corpus: Corpus,
     options: Options,
-    interrupted: threading.Event,
-    *,
-    resume: bool = False,
-    plot: Path | None = None,
-) -> Model:
-    """When `interrupted` is set, publishes the best weights so far, if they are an improvement."""
-    if (size := len(corpus.data)) < MIN_LSTM_BYTES:
-        raise TooLittleTextError(
-            f"An LSTM needs at least {MIN_LSTM_BYTES:,} bytes of text, and does well from 50,000. "
-            f"This has {size:,}."
-        )
-    old = catalog.refresh().find(name)
-    resumed = old.lstm if old and resume else None
-    if resume and resumed is None:
+    resume: bool,
+    stop: threading.Event,
+) -> tuple[Point, ...]:
+    """When `stop` is set, publishes the best weights so far, if they are an improvement."""
+    model = catalog.refresh().find(name)
+    old = model.lstm if model else None
+    if resume and old is None:
         raise PrattleError(f"{name} has no LSTM to resume. Leave out --resume.")
 
     from training.lstm.part import Plan, build
 
-    plan = Plan(options.minutes or default_minutes(size), options.from_scratch, resumed)
+    budget = Budget(options.minutes, by_clock=True) if options.minutes else default_budget(corpus)
+    plan = Plan(budget, options.from_scratch, old if resume else None)
     with draft(catalog, name) as version:
-        part, curve = build(catalog.store, version, corpus, plan, interrupted)
-        rival = old.lstm if old and old.lstm and old.lstm.origin.text == part.origin.text else None
-        if interrupted.is_set() and part.loss >= (rival.loss if rival else curve[0].validation):
-            raise PrattleError("Stopped before the LSTM had improved, so the store is as it was.")
-        model = publish(catalog, name, {"lstm": part})
-    if plot:
-        from engine.inspection import plots
-
-        seconds, training, validation = zip(*curve, strict=True)
-        lines = {"training text (with dropout)": training, "validation text": validation}
-        plots.curves(f"Loss of {name}", ("seconds", seconds), "nats a byte", lines).savefig(plot)
-    return model
+        part, curve = build(catalog.store, version, corpus, plan, stop)
+        to_beat = old.loss if old and old.origin.text == part.origin.text else curve[0].validation
+        if stop.is_set() and part.loss >= to_beat:
+            raise StoppedError("Stopped before the LSTM had improved, so it is as it was.")
+        publish(catalog, name, {"lstm": part})
+    return tuple(curve)

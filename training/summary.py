@@ -1,23 +1,23 @@
 """What training says at its end: where the model is, how it sounds, and what to type next."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from engine.cli.terminal import result
 from engine.markov.chain import Chain
-from engine.models.records import MarkovPart, Model
+from engine.models.records import Kind, MarkovPart, Model
 from engine.requests import Generator, Request
 from engine.service import Engine
 from engine.settings import Settings
 from engine.stores import Store
 from engine.text.blocklist import standing_words
 from engine.text.tokens import END, START
+from training.budget import Point
 
 
-def summarise(
-    store: Store, model: Model, generators: Sequence[Generator], *, as_json: bool
-) -> None:
-    settings, name = Settings.load(), model.name
+def summarise(store: Store, model: Model, kinds: Iterable[Kind], *, as_json: bool) -> None:
+    settings, name, generators = Settings.load(), model.name, list(map(Generator, kinds))
     requests = [
         Request(generator=g, model=name, blocked=standing_words(settings)) for g in generators
     ]
@@ -35,6 +35,14 @@ def summarise(
             f"  redis-cli -u {store.location}{password} --raw {_hget(store, model.markov)}"
         )
     result(as_json, {"name": name, "store": store.location, "samples": samples}, "\n".join(lines))
+
+
+def plot_curve(name: str, curve: Sequence[Point], file: Path) -> None:
+    from engine.inspection import plots
+
+    seconds, training, validation = zip(*curve, strict=True)
+    lines = {"training text (with dropout)": training, "validation text": validation}
+    plots.curves(f"Loss of {name}", ("seconds", seconds), "nats a byte", lines).savefig(file)
 
 
 def _hget(store: Store, part: MarkovPart) -> str:

@@ -10,14 +10,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from engine.cli.terminal import stop_signals, tell
+from engine.cli.terminal import tell
 from engine.errors import PrattleError, describe
 from engine.models.catalog import Catalog
 from engine.models.records import KINDS, Kind, name_from
 from training.corpus import digest, sources
 from training.corpus.loading import load
 from training.demo import ensure_demo
-from training.pipeline import Options, TooLittleTextError, train_lstm, train_markov
+from training.pipeline import Options, StoppedError, train
 
 OPTIONS_FILE = "prattle.toml"
 _IRRELEVANT: dict[Kind, set[str]] = {
@@ -48,8 +48,8 @@ def sync(catalog: Catalog, folder: Path) -> Iterator[Outcome]:
                 options = _options(tables.get(name, {}))
                 if kind in options.kinds:
                     yield Outcome(name, kind, _update(catalog, name, paths, kind, options))
-            except TooLittleTextError as error:
-                yield Outcome(name, kind, str(error))
+            except StoppedError:
+                raise
             except (PrattleError, OSError) as error:
                 yield Outcome(name, kind, str(error), failed=True)
                 del entries[name]
@@ -94,14 +94,10 @@ def _update(catalog: Catalog, name: str, paths: list[Path], kind: Kind, options:
             )
     corpus = load([str(paths[0])], options, tell)
     corpus = replace(corpus, origin=corpus.origin.model_copy(update={"stamp": stamp}))
-    if kind == "markov":
-        train_markov(catalog, name, corpus, options)
-        return "trained"
-    with stop_signals() as interrupted:
-        train_lstm(catalog, name, corpus, options, interrupted)
-    if interrupted.is_set():
-        raise KeyboardInterrupt
-    return "trained"
+    trained = train(catalog, name, corpus, options.model_copy(update={"only": kind}))
+    if trained.stopped:
+        raise StoppedError("Stopped. The next sync trains what is left.")
+    return trained.note or "trained"
 
 
 def _stamp(path: Path, options: str) -> str:

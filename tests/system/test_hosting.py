@@ -28,7 +28,6 @@ def test_compose_keeps_redis_private_and_the_token_with_the_bot():
 async def test_compose_s_services_give_a_bot_that_answers(tmp_path):
     (corpora := tmp_path / "corpora").mkdir()
     (corpora / "village.txt").write_text("\n".join(village()))
-    (corpora / "prattle.toml").write_text("[village]\nminutes = 0.08")
     with ExitStack() as stack:
         store, queue = (
             stack.enter_context(RedisServer(tmp_path / name, *service_command(name)[1:]))
@@ -49,7 +48,7 @@ async def test_compose_s_services_give_a_bot_that_answers(tmp_path):
             arguments = [str(local.get(word, word)) for word in service_command(name)[1:]]
             return [*PRATTLE, *arguments], environment(PRATTLE_COOLDOWN=0, **settings)
 
-        assert stack.enter_context(running(*service("sync"), "sync.log")).wait(90) == 0
+        assert stack.enter_context(running(*service("sync"), "sync.log")).wait(300) == 0
         worker = stack.enter_context(running(*service("worker"), "worker.log"))
         discord, (command, env) = LoopbackDiscord(), service("bot")
         async with discord.bot(env, "bot.log", command) as bot:

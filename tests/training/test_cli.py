@@ -10,8 +10,6 @@ import pytest
 from engine.models.catalog import Catalog
 from tests.conftest import ask, teach
 from tests.support.texts import village
-from training import demo
-from training.pipeline import Options
 
 
 @pytest.fixture
@@ -54,9 +52,10 @@ def test_training_over_something_else_needs_replace(cli, embedded, text):
 
 
 def test_training_one_part_keeps_the_other(cli, embedded, add_village, text):
-    lstm = add_village(embedded).lstm
-    cli("train", text, "--name", "village", "--only", "markov", "--replace")
-    assert Catalog(embedded).refresh().get("village").lstm == lstm
+    old = add_village(embedded)
+    assert cli("train", text, "--name", "village", "--only", "markov", "--replace").code == 0
+    new = Catalog(embedded).refresh().get("village")
+    assert (new.lstm, new.markov.origin.names) == (old.lstm, (text,))
 
 
 def test_a_tiny_corpus_still_gets_its_chain(cli):
@@ -77,8 +76,7 @@ def test_evaluate(cli, embedded, add_village, monkeypatch):
     assert scored["samples"]["markov"] == {"real_words": 1, "copied": 0, "closed": None}
 
 
-def test_demo_shows_both_models_and_yields_to_the_operator_s(cli, embedded, monkeypatch):
-    monkeypatch.setattr(demo, "OPTIONS", Options(minutes=0.03))
+def test_demo_shows_both_models_and_yields_to_the_operator_s(cli, embedded, quick):
     (shown,) = cli("demo", "--json").json
     assert all(shown["samples"][generator] for generator in ("markov", "lstm"))
     assert cli("demo").err == ""

@@ -4,16 +4,36 @@ import json
 import os
 from pathlib import Path
 
+import pytest
+
+from engine.models.catalog import Catalog
 from tests.conftest import ask, teach
-from training import syncing
+from tests.support.texts import village
 
 
-def test_sync(cli, embedded, monkeypatch):
+@pytest.fixture(autouse=True)
+def same_priority(monkeypatch):
     monkeypatch.setattr(os, "nice", lambda _: None)
-    trained = []
-    monkeypatch.setattr(
-        syncing, "train_lstm", lambda catalog, *_: trained.append(catalog.refresh().names())
+
+
+def test_sync_trains_every_chain_before_any_lstm_and_each_only_once(cli, embedded, quick):
+    Path("in").mkdir()
+    for seed, name in enumerate("ab"):
+        Path(f"in/{name}.txt").write_text("\n".join(village(100, seed)))
+    Path("in/prattle.toml").write_text("[a]\nfrom_scratch = true")
+    parts = [("a", "markov"), ("b", "markov"), ("a", "lstm"), ("b", "lstm")]
+    for outcome in ("trained", "up to date"):
+        steps = cli("sync", "in", "--json").json
+        assert [(s["name"], s["part"], s["outcome"]) for s in steps] == [
+            (*p, outcome) for p in parts
+        ]
+    assert [model.lstm.from_base for model in Catalog(embedded).refresh().models()] == [False, True]
+    assert ask(embedded, "Old M", generator="lstm", model="a", temperature=0)[0].startswith(
+        "Old Marta"
     )
+
+
+def test_sync_goes_on_past_bad_files_and_leaves_other_models_alone(cli, embedded):
     Path("in/notes").mkdir(parents=True)
     files = {
         "a.txt": "a b",
@@ -36,7 +56,7 @@ def test_sync(cli, embedded, monkeypatch):
     first = outcomes()
     assert "not valid JSON" in first["bad"]
     assert "not made by sync" in first["mine"]
-    assert trained == [["a", "mine", "notes", "z"]] * 2
+    assert Catalog(embedded).refresh().names() == ["a", "mine", "notes", "z"]
     assert ask(embedded, model="z") + ask(embedded, model="mine") == ["g h", "by hand"]
     Path("in/notes/2.txt").write_text("more")
     assert [outcomes()[name] for name in ("notes", "notes", "a", "z")] == [

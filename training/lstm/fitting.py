@@ -1,14 +1,14 @@
-"""Training against the clock, keeping the weights that do best on validation text."""
+"""Training to a last step or a deadline, keeping the weights that do best on validation text."""
 
 import copy
 import math
 import threading
 import time
-from typing import NamedTuple
 
 from torch import Tensor
 
 from engine.errors import PrattleError
+from training.budget import Point
 from training.lstm.learner import Learner
 from training.lstm.scoring import lstm_chances, nats
 from training.progress import Advance
@@ -18,12 +18,6 @@ _CHECKS = 10
 _PATIENCE = 3  # checks without a gain
 _COOLING = 0.15  # of the steps taken so far
 _CHECKING_SHARE = 0.03  # of the time, at most
-
-
-class Point(NamedTuple):
-    seconds: float
-    training: float
-    validation: float
 
 
 class Fit:

@@ -1,5 +1,6 @@
-"""Making an LSTM part within a time budget."""
+"""Making an LSTM part within a budget."""
 
+import math
 import threading
 import time
 from dataclasses import dataclass
@@ -13,10 +14,11 @@ from engine.models.records import LstmPart, Version
 from engine.stores import Store
 from engine.text.tokens import Unit
 from training import progress
+from training.budget import Budget, Point
 from training.corpus import Corpus
 from training.lstm import data, hardware, ngrams, recipe, scoring
 from training.lstm.base import base_network
-from training.lstm.fitting import Fit, Point
+from training.lstm.fitting import Fit
 from training.lstm.learner import Learner
 from training.markov.numbering import number
 
@@ -25,11 +27,12 @@ from training.markov.numbering import number
 # The floor on chances keeps a few bytes that it has never met, such as line breaks, from deciding.
 _FAMILIAR, _CHANCE_FLOOR = 0.8, 0.002
 _STORING_SECONDS = 0.4
+_TWO_CORES = 1.6  # times the work of one
 
 
 @dataclass(frozen=True)
 class Plan:
-    minutes: float
+    budget: Budget
     from_scratch: bool = False
     resume: LstmPart | None = None
 
@@ -46,11 +49,11 @@ def build(
     del stream  # of a raw corpus it is a copy
     table = ngrams.build(text)
     by_ngrams = scoring.ngram_chances(table, validation)
-    deadline = began + 60 * plan.minutes - _STORING_SECONDS
+    seconds = 60 * plan.budget.minutes if plan.budget.by_clock else math.inf
 
     fit, from_base = _starting_point(store, plan, text, validation)
     with progress.bar("LSTM, from the base" if from_base else "LSTM") as advance:
-        fit.run(deadline, interrupted, advance)
+        fit.run(began + seconds - _STORING_SECONDS, interrupted, advance)
     ngrams.fit_gate(table, fit.chances, *by_ngrams)
     network = fit.learner.network
     weights.save(store, version, network, table)
@@ -70,11 +73,14 @@ def build(
 def _starting_point(store: Store, plan: Plan, text: Tensor, validation: Tensor) -> tuple[Fit, bool]:
     """The stored weights, the base or a new network; and whether it descends from the base."""
     machine = hardware.choose()
-    work = 60 * plan.minutes * machine.cores
+    work = 60 * plan.budget.minutes * (machine.cores if plan.budget.by_clock else _TWO_CORES)
     tuning, fresh = recipe.for_base(len(text), work), recipe.choose(len(text), work)
 
     def start(chosen: recipe.Recipe, network: Network) -> Fit:
-        return Fit(Learner(network, text, chosen, machine), validation, chosen.steps(len(text)))
+        steps = chosen.steps(len(text))
+        if not plan.budget.by_clock:
+            steps = min(steps, chosen.steps_in(work, network.lstm.hidden_size))
+        return Fit(Learner(network, text, chosen, machine), validation, steps)
 
     if plan.resume:
         return start(tuning, weights.load(store, plan.resume.version)[0]), plan.resume.from_base

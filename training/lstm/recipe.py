@@ -38,6 +38,9 @@ class Recipe:
     def steps(self, size: int) -> int:
         return max(100, int(self.epochs * size / (self.lanes * self.span)))
 
+    def steps_in(self, core_seconds: float, units: int) -> int:
+        return int(core_seconds * _speed(units) / (self.lanes * self.span))
+
 
 def choose(size: int, core_seconds: float) -> Recipe:
     """For training from scratch on `size` bytes, with so much of one core's time."""
@@ -60,7 +63,7 @@ def for_base(size: int, core_seconds: float) -> Recipe:
 
 def _suited(recipe: Recipe, size: int, core_seconds: float) -> Recipe:
     """The more often the text will be read, the more it takes to stop it being learned by heart."""
-    passes = core_seconds * _BYTES_A_SECOND * (256 / recipe.units) ** 2 / size
+    passes = core_seconds * _speed(recipe.units) / size
     strength = min(1.3, max(0.0, math.log2(min(passes, recipe.epochs)) / 3.5))
     return replace(
         recipe,
@@ -73,3 +76,7 @@ def _suited(recipe: Recipe, size: int, core_seconds: float) -> Recipe:
         weight_drop=0.13 * strength,
         output_drop=0.2 * strength,
     )
+
+
+def _speed(units: int) -> float:
+    return _BYTES_A_SECOND * (256 / units) ** 2

@@ -131,3 +131,24 @@ def test_ngram_probabilities_sum_to_one(embedded, version):
     )
     assert torch.allclose(chances.sum(1), torch.tensor(1.0), atol=1e-4)
     assert chances.min() > 0
+
+
+def test_each_request_of_a_batch_gets_its_own_continuation(embedded, version):
+    endings = {
+        "Old M": "arta",
+        "Her neigh": "bour",
+        "My cou": "sin",
+        "A sai": "lor",
+        "The kee": "per",
+    }
+    requests = [Request(generator="lstm", seed=seed, temperature=0.1) for seed in endings]
+    texts = [reply.text for reply in Engine(embedded).answer(requests)]
+    assert [text.split()[:2] for text in texts] == [(a + b).split() for a, b in endings.items()]
+
+
+@pytest.mark.parametrize("generator", ["markov", "lstm", "blend"])
+def test_temperature_0_repeats(embedded, version, generator):
+    about = "violin" if generator == "markov" else ""
+    cold = Request(generator=generator, temperature=0, about=about, fill=True)
+    replies = Engine(embedded).answer([cold, Request(generator=generator)] * 12)
+    assert len({reply.text for reply in replies[::2]}) == 1

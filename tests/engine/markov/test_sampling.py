@@ -9,6 +9,7 @@ from engine.markov.chain import Chain
 from engine.markov.walk import Walker
 from engine.requests import Request
 from engine.service import Engine
+from engine.stores.redis import RedisStore
 from engine.text.tokens import END, START
 from tests.conftest import ask, teach
 from tests.support.texts import THINGS, village
@@ -38,13 +39,16 @@ def test_cold_sampling_takes_the_likeliest(embedded, temperature):
     assert set(ask(embedded, "x", 20, temperature=temperature)) == {"x b"}
 
 
-def test_a_random_seed_repeats_in_any_store_and_cache_state(store):
-    teach(store, village())
-    request = Request(generator="markov", random_seed=7)
-    warm = Engine(store, cache_mb=0)
-    warm.answer([Request(generator="markov", temperature=3)] * 20)
-    assert warm.answer([request]) == Engine(store).answer([request])
-    assert len(set(ask(store, count=20))) == 20
+def test_a_random_seed_repeats_in_any_store_and_cache_state(embedded, redis_server):
+    request, replies = Request(generator="markov", random_seed=7), set()
+    for store in (embedded, RedisStore(redis_server.url)):
+        teach(store, village())
+        for engine in (Engine(store), Engine(store, cache_mb=0)):
+            replies.add(engine.ask(request))
+            engine.answer([Request(generator="markov", temperature=3)] * 20)
+            replies.add(engine.ask(request))
+    assert len(replies) == 1
+    assert len(set(ask(embedded, count=20))) == 20
 
 
 def test_a_busy_table_is_read_whole_and_gives_the_same_text(store, monkeypatch):

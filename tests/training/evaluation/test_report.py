@@ -1,18 +1,15 @@
 """The measures that models are judged by."""
 
-import threading
 from dataclasses import replace
 from random import Random
 
 import pytest
 
-from engine.models.catalog import Catalog
 from engine.models.records import Layout
 from tests.conftest import corpus_of, teach
 from tests.support.recipes import SMALL
 from training.evaluation.report import bits_per_byte
 from training.lstm import recipe
-from training.pipeline import Options, train_lstm
 
 
 def sticky(size, seed):
@@ -23,13 +20,11 @@ def sticky(size, seed):
     return corpus_of(["".join(text)], Layout.RAW)
 
 
-def test_every_generator_measures_a_source_of_known_entropy(embedded, monkeypatch):
+def test_every_generator_measures_a_source_of_known_entropy(embedded, quick, monkeypatch):
     monkeypatch.setattr(recipe, "choose", lambda *_: replace(SMALL, epochs=2))
     corpus = sticky(60_000, 0)
-    teach(embedded, [corpus.stream.decode()], layout=Layout.RAW, unit="char")
-    model = train_lstm(
-        Catalog(embedded), "m", corpus, Options(from_scratch=True), threading.Event()
-    )
+    options = {"unit": "char", "only": None, "from_scratch": True}
+    model = teach(embedded, [corpus.stream.decode()], layout=Layout.RAW, **options)
     scores = bits_per_byte(embedded, model, sticky(40_000, 1))
     assert scores == pytest.approx(dict.fromkeys(("markov", "lstm", "blend"), 0.469), abs=0.025)
 

@@ -1,8 +1,8 @@
 """LSTM training."""
 
+import itertools
 import math
 import signal
-import subprocess
 import threading
 import time
 from dataclasses import replace
@@ -15,15 +15,13 @@ import torch
 from engine.errors import PrattleError
 from engine.lstm.network import HISTORY, histories
 from engine.models.catalog import Catalog
-from harness.processes import PRATTLE, environment, wait_for
-from tests.conftest import corpus_of
-from tests.support.recipes import SMALL
+from tests.conftest import teach
+from tests.support.recipes import SMALL, at_step
 from tests.support.texts import village
 from training.lstm import data, hardware, ngrams, recipe, scoring
 from training.lstm.base import BASE, base_network
 from training.lstm.fitting import Fit
 from training.lstm.learner import Learner
-from training.pipeline import Options, train_lstm
 
 
 def small_fit(stream, steps):
@@ -64,25 +62,53 @@ def test_the_base_is_small_knows_english_and_grows_unchanged():
 
 def test_training_stops_early_when_validation_loss_stops_falling():
     fit = small_fit(bytes(Random(0).choices(b"abcd", k=1500)), 1000)
-    fit.check_seconds = 0
-    fit.run(time.monotonic() + 60, threading.Event(), lambda *_: None)
+    fit.run(math.inf, threading.Event(), lambda *_: None)
     assert fit.learner.steps < 700
     assert fit.loss == min(point.validation for point in fit.curve)
 
 
+def test_the_learner_runs_the_network_that_is_served():
+    torch.manual_seed(0)
+    network, text = SMALL.network(), scoring.as_tensor(" ".join(village(40)).encode())
+    network.table.normal_()
+    exact = replace(hardware.choose(), device=torch.device("cpu"), dtype=torch.float32)
+    learner = Learner(network, text, SMALL, exact)
+    starts = torch.arange(SMALL.lanes) * len(text) // SMALL.lanes
+    window = text[starts + torch.arange(2 * SMALL.span + HISTORY)[:, None]]
+    with torch.no_grad():
+        logits = network(histories(window[:-1]))[0]
+    losses = torch.nn.functional.cross_entropy(logits.mT, window[HISTORY:].long(), reduction="none")
+    expected = [float(half.mean()) for half in losses.chunk(2)]  # the second carries the memory
+    assert [learner.step(pace=0), learner.step(pace=0)] == pytest.approx(expected, rel=1e-5)
+
+
+def test_the_default_budget_is_the_same_work_on_a_slow_machine(embedded, quick, monkeypatch):
+    usual = teach(embedded, village(100), only="lstm", from_scratch=True).lstm
+    monkeypatch.setattr(time, "monotonic", itertools.count(step=10).__next__)
+    torch.manual_seed(0)
+    assert teach(embedded, village(100), only="lstm", from_scratch=True).lstm.loss == usual.loss
+
+
+def test_minutes_are_counted_by_the_clock(embedded, quick, monkeypatch):
+    monkeypatch.setattr(time, "monotonic", itertools.count(step=1).__next__)
+    assert 55 < teach(embedded, village(), only="lstm", minutes=1).lstm.seconds < 70
+
+
 def test_a_diverged_run_is_never_published(embedded, monkeypatch):
     monkeypatch.setattr(recipe, "choose", lambda *_: replace(SMALL, table_rate=math.nan))
-    options = Options(minutes=0.05, from_scratch=True)
     with pytest.raises(PrattleError, match="diverged"):
-        train_lstm(Catalog(embedded), "m", corpus_of(village()), options, threading.Event())
+        teach(embedded, village(), only="lstm", from_scratch=True)
     assert embedded.keys("prattle:model") == []
 
 
-def test_an_early_stop_never_replaces_a_better_lstm(embedded, add_village):
-    before, stopped = add_village(embedded), threading.Event()
-    stopped.set()
-    with pytest.raises(PrattleError, match="as it was"):
-        train_lstm(Catalog(embedded), "village", corpus_of(village()), Options(), stopped)
+def ctrl_c():
+    signal.raise_signal(signal.SIGINT)
+
+
+def test_an_early_stop_never_replaces_a_better_lstm(embedded, add_village, quick):
+    before = add_village(embedded)
+    with at_step(0, ctrl_c), pytest.raises(PrattleError, match="as it was"):
+        teach(embedded, village(), "village", only="lstm")
     assert Catalog(embedded).refresh().get("village") == before
 
 
@@ -96,26 +122,23 @@ def test_the_ngram_table_is_bounded(monkeypatch):
     )
 
 
-def test_ctrl_c_keeps_the_best_and_resume_goes_on(cli, embedded, tmp_path):
-    Path("v.txt").write_text("\n".join(village(20_000)))
-    env = environment(PRATTLE_HOME=tmp_path / "home")
-    with subprocess.Popen([*PRATTLE, "train", "v.txt", "--only", "lstm"], env=env) as trainer:
-        wait_for(lambda: any("warm-ups" in key for key in embedded.keys("")))
-        time.sleep(2.5)
-        trainer.send_signal(signal.SIGINT)
-        assert trainer.wait(20) == 0
+def test_ctrl_c_keeps_the_best_and_resume_goes_on(cli, embedded, quick):
+    Path("v.txt").write_text("\n".join(village()))
+    with at_step(10, ctrl_c):
+        ran = cli("train", "v.txt", "--only", "lstm")
+    assert (ran.code, "Stopped early" in ran.err) == (0, True)
     stopped = Catalog(embedded).refresh().get("v").lstm
     assert stopped.from_base
-    assert cli("train", "v.txt", "--resume", "--minutes", 0.07, "--plot", "loss.png").code == 0
+    assert cli("train", "v.txt", "--resume", "--plot", "loss.png").code == 0
     resumed = Catalog(embedded).refresh().get("v").lstm
     assert resumed.loss < stopped.loss
     assert resumed.seconds > stopped.seconds
     assert Path("loss.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_a_foreign_script_starts_from_scratch_and_speaks_its_own_alphabet(cli):
+def test_a_foreign_script_starts_from_scratch_and_speaks_its_own_alphabet(cli, quick):
     letters = str.maketrans("abcdefghijklmnoprstuvwy", "абцдефгхийклмнопрстувшы")
     Path("ru.txt").write_text("\n".join(village(300)).lower().translate(letters), "utf-8")
-    ran = cli("train", "ru.txt", "--only", "lstm", "--minutes", 0.1, "--json")
+    ran = cli("train", "ru.txt", "--only", "lstm", "--json")
     assert not cli("models", "--json").json[0]["lstm"]["from_base"]
     assert not any("a" <= letter <= "z" for letter in ran.json[0]["samples"]["lstm"])

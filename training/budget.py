@@ -1,0 +1,29 @@
+"""How long an LSTM may train, and how far it has come."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from training.corpus import Corpus
+
+_DEMO_MINUTES = 0.3
+
+
+@dataclass(frozen=True)
+class Budget:
+    minutes: float
+    by_clock: bool
+    """If not, it is the work that a quick two-core machine does in that time, however long that
+    takes here. So a slow or busy machine makes as good a network."""
+
+
+class Point(NamedTuple):
+    seconds: float
+    training: float
+    validation: float
+
+
+def default_budget(corpus: Corpus) -> Budget:
+    """A minute's work for each 500 KB, from 1 to 5."""
+    minutes = min(5, math.ceil(len(corpus.data) / 500_000))
+    return Budget(_DEMO_MINUTES if corpus.origin.built_in else minutes, by_clock=False)
