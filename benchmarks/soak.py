@@ -13,6 +13,7 @@ from benchmarks.measuring import Lab, percentile
 from benchmarks.pages import table
 from engine.requests import Request
 from engine.serving.queue import QueueClient
+from engine.stores.redis import RedisStore
 from harness.processes import worker
 
 REQUESTS, MODELS, AT_ONCE, LIMIT_SECONDS = 100_000, 20, 48, 900
@@ -20,7 +21,7 @@ _CACHE_MB = 192  # under what the models need, so that eviction is exercised
 
 
 async def _soak(lab: Lab, stack: ExitStack) -> str:
-    random, client = Random(0), QueueClient(lab.redis.url)
+    random, client = Random(0), QueueClient(lab.redis.url, RedisStore(lab.redis.url))
     numbers, outcomes, times, rows, kills = count(), Counter(), [], [], 0
 
     def start(name: str) -> psutil.Process:

@@ -14,6 +14,7 @@ class Caller:
     server: int | None = None
     parent: int | None = None  # of a thread
     manages_server: bool = False
+    may_send: bool = True  # in this channel
 
 
 @dataclass(frozen=True)

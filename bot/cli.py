@@ -1,8 +1,8 @@
-"""`prattle bot` and `prattle chat`."""
+"""`prattle bot`, `chat` and `rename`, which reaches into servers' settings."""
 
 import typer
 
-from engine.cli.terminal import Json, start_logging, stop_signals
+from engine.cli.terminal import Json, Name, open_catalog, result, start_logging, stop_signals
 from engine.errors import PrattleError
 from engine.settings import Settings
 
@@ -32,3 +32,15 @@ def chat(as_json: Json = False) -> None:
     from bot.chat import chat
 
     chat(as_json=as_json)
+
+
+@app.command()
+def rename(old: Name, new: str, as_json: Json = False) -> None:
+    """Give a model another name. Votes and defaults go with it."""
+    from bot.servers.settings import follow_rename
+    from engine.transfer import rename
+
+    with open_catalog() as catalog:
+        old = rename(catalog, old, new)
+        follow_rename(catalog.store, old, new)
+    result(as_json, {"name": new}, f"{old} is now {new}.")

@@ -3,17 +3,21 @@
 import asyncio
 import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+
+from pydantic import ValidationError
 
 from bot.calls import Answer, Call, Caller
 from bot.commands import COMMANDS
 from bot.commands.command import Command, Handler
 from bot.commands.generating import converse
 from bot.commands.options import parse
-from bot.limits import RateLimit
-from bot.servers.settings import ServerSettings
+from bot.limits import FloodLimit, RateLimit
 from bot.services import Services
-from engine.errors import UNEXPECTED, PrattleError, StoreError, log_failure
+from engine.errors import UNEXPECTED, PrattleError, StoreError, describe, log_failure
+from engine.text.blocklist import blocklist
 
 _USER_BURST, _CHANNEL_BURST = 3, 10
 _CHANNEL_SPEED = 3  # times one user's
@@ -24,14 +28,15 @@ class Dispatcher:
         self.services = services
         self._users = RateLimit(cooldown, _USER_BURST)
         self._channels = RateLimit(cooldown / _CHANNEL_SPEED, _CHANNEL_BURST)
+        self._flood = FloodLimit()
 
     async def hear(self, caller: Caller, line: str, *, addressed: bool) -> Answer | None:
         """Answer a typed line, if it is for us. `addressed`: it mentions us or replies to us."""
-        try:
-            server = await self._settings(caller)
-        except StoreError:  # enough to recognise a command, whose answer will give the cause
-            server = self.services.servers.defaults
-        line = line.strip()
+        servers = self.services.servers
+        if servers.is_stale(caller.server):
+            with suppress(StoreError):  # a command's answer will give the cause
+                await asyncio.to_thread(servers.get, caller.server)
+        server, line = servers.last_seen(caller.server), line.strip()
         prefixed = line.startswith(server.prefix)
         if not (prefixed or addressed):
             return None
@@ -51,7 +56,8 @@ class Dispatcher:
         async def handler(services: Services, call: Call) -> Answer:
             if command.for_managers and not caller.manages_server:
                 raise PrattleError(f"Only those with Manage Server can use {command.name}.")
-            return await command.run(services, Call(caller, call.server, values()))
+            answer = await command.run(services, Call(caller, call.server, values()))
+            return replace(answer, private=True) if command.private else answer
 
         # A manager must not be able to lock everyone out of the settings.
         anywhere = command.for_managers and caller.manages_server
@@ -62,26 +68,41 @@ class Dispatcher:
     ) -> Answer:
         """`quiet` work posts nothing to the channel, and so does not count against it."""
         try:
-            if refusal := self._unserved(caller):
-                return refusal
-            try:
-                server = await self._settings(caller)
-            except StoreError as error:
-                return self._too_fast(caller, quiet) or Answer(str(error), private=True)
-            if not (anywhere or server.allows(caller.channel, caller.parent)):
-                return _refusal("I answer only in", server.channels)
-            call = Call(caller, server)
-            return self._too_fast(caller, quiet) or await handler(self.services, call)
+            answer = await self._checked(caller, handler, anywhere, quiet)
         except PrattleError as error:
-            return Answer(str(error), private=True)
+            answer = Answer(str(error), private=True)
+        except ValidationError as error:
+            answer = Answer(describe(error), private=True)
         except Exception as error:
             log_failure(error)
-            return Answer(UNEXPECTED, private=True)
+            answer = Answer(UNEXPECTED, private=True)
+        # The one check on all that is sent, whichever way a blocked word came to be in it.
+        server = self.services.servers.last_seen(caller.server)
+        mask = blocklist(self.services.blocked(server)).mask
+        return replace(
+            answer,
+            text=mask(answer.text),
+            table=mask(answer.table),
+            small_print=mask(answer.small_print),
+        )
 
-    async def _settings(self, caller: Caller) -> ServerSettings:
-        if known := self.services.servers.known.get(caller.server):
-            return known
-        return await asyncio.to_thread(self.services.servers.get, caller.server)
+    async def _checked(
+        self, caller: Caller, handler: Handler, anywhere: bool, quiet: bool
+    ) -> Answer:
+        if refusal := self._unserved(caller):
+            return refusal
+        if not (quiet or caller.may_send):
+            return _refusal("You may not send messages here, so I will not for you.")
+        try:
+            server = await asyncio.to_thread(self.services.servers.get, caller.server)
+        except StoreError as error:
+            return self._too_fast(caller, quiet) or Answer(str(error), private=True)
+        if not (anywhere or server.allows(caller.channel, caller.parent)):
+            return _refusal("I answer only in", server.channels)
+        if refusal := self._too_fast(caller, quiet):
+            return refusal
+        async with self._flood.admitted(caller.server):
+            return await handler(self.services, Call(caller, server))
 
     def _unserved(self, caller: Caller) -> Answer | None:
         host = self.services.settings

@@ -1,7 +1,15 @@
-"""Rate limits."""
+"""Limits on how often, how much and how long."""
 
+import asyncio
 import time
-from collections import OrderedDict
+from collections import Counter, OrderedDict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from engine.errors import PrattleError
+from engine.serving.client import BUSY, DEADLINE_SECONDS
+
+MAX_AT_ONCE = 24
 
 
 class RateLimit:
@@ -30,3 +38,23 @@ class RateLimit:
         first = key not in self._warned
         self._warned.add(key)
         return first
+
+
+class FloodLimit:
+    """Bounds one server's work, in number and in time, so that it leaves room for the others."""
+
+    def __init__(self) -> None:
+        self._running: Counter[int | None] = Counter()
+
+    @asynccontextmanager
+    async def admitted(self, server: int | None) -> AsyncIterator[None]:
+        if self._running[server] >= MAX_AT_ONCE:
+            raise PrattleError(BUSY)
+        self._running[server] += 1
+        try:
+            async with asyncio.timeout(DEADLINE_SECONDS):
+                yield
+        except TimeoutError:
+            raise PrattleError("That took too long. Try again.") from None
+        finally:
+            self._running[server] -= 1

@@ -1,23 +1,23 @@
 """What commands work with, wired once."""
 
 import asyncio
-from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 from bot.calls import Call
+from bot.pictures import Pictures
 from bot.servers.settings import Servers, ServerSettings
 from bot.servers.voting import BallotBox
-from engine.errors import PrattleError
 from engine.models.catalog import Catalog
 from engine.replies import Reply
 from engine.requests import Query
-from engine.serving.local import Client
-from engine.serving.protocol import BUSY
+from engine.serving.client import Client
 from engine.settings import Settings
 from engine.stores import Store
-from engine.text.blocklist import standing_words
+from engine.text.blocklist import INVITES, standing_words
 
-MAX_AT_ONCE = 24
-"""Requests of one server at a time, so that a flood there leaves room for the others."""
+_Result = TypeVar("_Result")
 
 
 class Services:
@@ -26,32 +26,30 @@ class Services:
     ) -> None:
         self.settings, self.store, self._client = settings, store, client
         self.servers = Servers(store, ServerSettings(prefix=settings.prefix, model=model))
+        self.ballots, self.pictures = BallotBox(store), Pictures()
         self._catalog = Catalog(store)
-        self.ballots = BallotBox(store)
-        self._standing = standing_words(settings)
-        self._running: Counter[int | None] = Counter()
+        self._standing = standing_words(settings) + INVITES
+        self._writer = ThreadPoolExecutor(1)
 
     async def catalog(self) -> Catalog:
         return await asyncio.to_thread(self._catalog.refresh)
 
-    def blocked(self, call: Call) -> tuple[str, ...]:
-        return self._standing + call.server.blocked
+    def blocked(self, server: ServerSettings) -> tuple[str, ...]:
+        return self._standing + server.blocked
 
     async def ask(self, call: Call, query: Query) -> Reply:
         """The one way to a model: under the server's settings, through the engine."""
-        server = call.caller.server
         rules = {
-            "server": server,
+            "server": call.caller.server,
             "preferred_model": call.server.model,
-            "blocked": self.blocked(call),
+            "blocked": self.blocked(call.server),
         }
-        if self._running[server] >= MAX_AT_ONCE:
-            raise PrattleError(BUSY)
-        self._running[server] += 1
-        try:
-            return (await self._client.ask(query.model_copy(update=rules))).checked()
-        finally:
-            self._running[server] -= 1
+        return (await self._client.ask(query.model_copy(update=rules))).checked()
+
+    async def write(self, change: Callable[[], _Result]) -> _Result:
+        """Writes may wait on a trainer, so they take turns on a thread that no read needs."""
+        return await asyncio.wrap_future(self._writer.submit(change))
 
     async def aclose(self) -> None:
+        self._writer.shutdown(wait=False, cancel_futures=True)
         await self._client.close()

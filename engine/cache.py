@@ -1,5 +1,7 @@
 """What an engine keeps in memory between requests, within a budget."""
 
+import ctypes
+import sys
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import TypeVar, cast
@@ -42,10 +44,19 @@ class Cache:
     def shrink(self) -> None:
         """Drop what was used longest ago. The last request's few items always stay, emptied."""
         excess = self.size - self.budget
-        for key, item in list(self._items.items()) if excess > 0 else ():
-            if excess <= 0:
-                break
-            excess -= item.size
-            item.release()
+        if excess <= 0:
+            return
+        for key in list(self._items):
+            excess -= self._items[key].size
+            self._items[key].release()
             if len(self._items) > _ALWAYS_KEPT:
                 del self._items[key]
+            if excess <= 0:
+                break
+        _return_freed_memory()
+
+
+def _return_freed_memory() -> None:
+    """glibc otherwise keeps it, so that a process stays as large as it ever was."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

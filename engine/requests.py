@@ -63,9 +63,9 @@ class Request(Query):
     @model_validator(mode="after")
     def _options_agree(self) -> Self:
         if self.seed and self.about:
-            raise PrattleError("Give a seed or an about word, not both.")
+            raise ValueError("Give a seed or an about word, not both.")
         if self.generator is not Generator.MARKOV and (self.order or self.about):
-            raise PrattleError("Only markov takes --order and --about.")
+            raise ValueError("Only markov takes --order and --about.")
         return self
 
     @property

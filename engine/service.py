@@ -12,10 +12,9 @@ from engine.models.records import Model, Part
 from engine.replies import Reply
 from engine.requests import Query, Request
 from engine.stores import Store
-from engine.text.blocklist import blocker
+from engine.text.blocklist import blocklist
 from engine.writers import writer_of
-from engine.writing.judging import Job
-from engine.writing.loop import settle
+from engine.writing.composing import Composition, compose
 
 _ATTEMPTS = 4  # at answering from a model that keeps being replaced
 
@@ -32,7 +31,7 @@ class Engine:
         return self.answer([query])[0].checked()
 
     def answer(self, queries: Sequence[Query]) -> list[Reply]:
-        """One reply each, which may be an error.
+        """One reply each, which may be an error. It never raises.
 
         The catalog is checked after the work rather than before it. Old keys are deleted only once
         the catalog has moved on, so if it still names the same model, every read was sound.
@@ -54,6 +53,9 @@ class Engine:
             return [replies[index] for index in range(len(queries))]
         except StoreError as error:
             return [Reply(error=str(error))] * len(queries)
+        except Exception as error:
+            log_failure(error)
+            return [Reply(error=UNEXPECTED)] * len(queries)
 
     def _model(self, query: Query) -> Model | str:
         """The model that serves a query, or why there is none."""
@@ -100,9 +102,10 @@ class Engine:
     def _write(self, part: Part, requests: Sequence[Request]) -> list[Reply]:
         store, nonce = self._store, part.version.nonce
         writer = self.cache.get(nonce, lambda: writer_of(part.kind)(store, part, self.cache))
-        jobs = [Job(r, part, None if r.allow_copies else self._copies(part)) for r in requests]
-        settle(jobs, writer)
-        return list(map(_reply, jobs))
+        begun = [
+            Composition(r, part, None if r.allow_copies else self._copies(part)) for r in requests
+        ]
+        return compose(begun, writer)
 
     def _copies(self, part: Part) -> copies.CopyIndex:
         return self.cache.get(
@@ -111,7 +114,7 @@ class Engine:
 
 
 def _refusal(query: Query) -> str:
-    if isinstance(query, Request) and blocker(query.blocked)(query.seed or query.about):
+    if isinstance(query, Request) and blocklist(query.blocked).finds(query.seed or query.about):
         return "That seed holds a blocked word."
     return ""
 
@@ -121,10 +124,3 @@ def _company(query: Query) -> Hashable:
     if isinstance(query, Request) and writer_of(query.kind).shares_draws and not query.repeats:
         return query.generator
     return None
-
-
-def _reply(job: Job) -> Reply:
-    if job.best is None:
-        return Reply(error="Every try held a blocked word. Try another seed or a shorter length.")
-    candidate, name = job.best.candidate, job.part.version.name
-    return Reply(text=job.best.text, model=name, topic=candidate.topic, note=candidate.note)

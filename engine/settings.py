@@ -1,5 +1,6 @@
 """Settings, from the environment or a `.env` file."""
 
+import json
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -23,8 +24,6 @@ class Settings(BaseSettings):
 
     model_config = SettingsConfigDict(
         env_prefix="PRATTLE_",
-        env_file=".env",
-        env_file_encoding="utf-8-sig",
         env_ignore_empty=True,
         extra="ignore",
         frozen=True,
@@ -45,8 +44,12 @@ class Settings(BaseSettings):
 
     @classmethod
     def load(cls) -> Self:
+        file = Path(".env")
+        encoding = json.detect_encoding(file.read_bytes()) if file.is_file() else None
         try:
-            return cls()
+            return cls(_env_file=file, _env_file_encoding=encoding)
+        except UnicodeError:
+            raise PrattleError(".env is not UTF-8 or UTF-16. Save it as UTF-8.") from None
         except ValidationError as error:
             name, _, fault = describe(error).partition(":")
             raise PrattleError(f"Mend the setting PRATTLE_{name.upper()}:{fault}") from None

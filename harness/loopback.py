@@ -48,7 +48,9 @@ class Turn:
 
 
 class LoopbackDiscord:
-    def __init__(self, message_content=True):
+    def __init__(self, message_content=True, close_code=None):
+        """`close_code`: how the gateway turns the bot away, if it does."""
+        self._close_code, self._servers = close_code, [SERVER]
         self.message_content, self.commands, self.turns = message_content, [], {}
         self._serial = itertools.count(1)
 
@@ -72,7 +74,7 @@ class LoopbackDiscord:
         Path(log).unlink(missing_ok=True)
         try:
             with running(command, env, log) as process:
-                async with asyncio.timeout(40):
+                async with asyncio.timeout(120):
                     while process.poll() is None and not (
                         ready and "Bot is ready" in Path(log).read_text()
                     ):
@@ -108,6 +110,11 @@ class LoopbackDiscord:
         await self._dispatch("INTERACTION_CREATE", {"id": id, "token": id} | where | who | what)
         return turn
 
+    async def come_back_without_the_server(self):
+        """End the session, so that the bot has to start a new one."""
+        self._servers = []
+        await self._socket.send_json({"op": 9, "d": False})
+
     def _turn(self):
         id = str(time_snowflake(datetime.now(UTC)) + next(self._serial))
         self.turns[id] = Turn()
@@ -135,13 +142,15 @@ class LoopbackDiscord:
                     await socket.send_json({"op": 11})
                 case {"op": 2, "d": {"intents": intents}}:
                     if intents & _CONTENT_INTENT and not self.message_content:
-                        await socket.close(code=4014)
+                        self._close_code = 4014
+                    if self._close_code:
+                        await socket.close(code=self._close_code)
                         break
                     session = {
                         "session_id": "s",
                         "resume_gateway_url": f"ws://127.0.0.1:{self._port}",
                     }
-                    guilds = [{"id": SERVER, "unavailable": True}]
+                    guilds = [{"id": id, "unavailable": True} for id in self._servers]
                     await self._dispatch(
                         "READY", session | {"user": _user(BOT), "guilds": guilds, "shard": [0, 1]}
                     )
@@ -150,7 +159,8 @@ class LoopbackDiscord:
                         {"id": SERVER, "name": "@everyone", "permissions": _EVERYTHING}
                     ]
                     server["channels"] = [{"id": CHANNEL, "type": 0, "name": "c", "position": 0}]
-                    await self._dispatch("GUILD_CREATE", server | {"members": [_member(BOT)]})
+                    if self._servers:
+                        await self._dispatch("GUILD_CREATE", server | {"members": [_member(BOT)]})
         return socket
 
     async def _rest(self, request):

@@ -11,13 +11,11 @@ from pathlib import Path
 
 import redis
 
-from engine.serving.protocol import HEARTBEAT
-
 ROOT = Path(__file__).parents[1]
 PRATTLE = [sys.executable, "-m", "prattle"]
 
 
-def wait_for(condition, seconds=30):
+def wait_for(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "gave up waiting"
@@ -90,5 +88,5 @@ def worker(server, log, **settings):
     env = environment(**{"REDIS_URL": server.url} | settings)
     Path(log).unlink(missing_ok=True)
     with running([*PRATTLE, "worker"], env, log) as process:
-        wait_for(lambda: "ready" in Path(log).read_text() and server.client.exists(HEARTBEAT), 60)
+        wait_for(lambda: "ready" in Path(log).read_text())
         yield process

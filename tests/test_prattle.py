@@ -3,9 +3,11 @@
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from engine.settings import Settings
 from harness.processes import PRATTLE, environment
 from tests.conftest import teach
 
@@ -56,3 +58,26 @@ def test_light_commands_leave_torch_alone_and_print_in_any_locale(embedded, tmp_
         )
         assert not re.search(rb"\| +(torch|discord|matplotlib)\n", ran.stderr)
     assert ran.stdout.decode().strip() == "party 🎉 \ufffd[2J time"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+def test_the_env_file_is_read_however_it_was_saved(encoding):
+    Path(".env").write_bytes("PRATTLE_BLOCKED_WORDS=café\r\n".encode(encoding))
+    assert Settings.load().blocked_words == ("café",)
+
+
+@pytest.mark.parametrize(
+    ("url", "cause"),
+    [
+        ("redis://127.0.0.1:{}?colour=red", "option"),
+        ("redis://:hunter/2@127.0.0.1:{}", "%2F"),
+        ("redis://:hunter#2@127.0.0.1:{}", "%23"),
+        ("redis://:hunter[2@127.0.0.1:{}", "%5B"),
+        ("127.0.0.1:{}", "must look like"),
+    ],
+)
+def test_a_bad_redis_url_is_one_plain_line(cli, monkeypatch, redis_server, url, cause):
+    monkeypatch.setenv("REDIS_URL", url.format(redis_server.port))
+    ran = cli("models")
+    assert ran.refused(cause)
+    assert "hunter" not in ran.err

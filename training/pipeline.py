@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, model_validator
 from engine.cli.terminal import stop_signals
 from engine.errors import PrattleError
 from engine.models.catalog import Catalog
-from engine.models.publishing import draft, publish
+from engine.models.publishing import draft, publish, reclaim
 from engine.models.records import KINDS, MAX_ORDER, Kind, MarkovPart, Model
 from engine.text.tokens import Unit
 from training.budget import Budget, Point, default_budget
@@ -78,6 +78,8 @@ def train(
     if "lstm" not in options.kinds:
         return Trained(made)
     if (size := len(corpus.data)) < MIN_LSTM_BYTES:
+        if made:
+            retire(catalog, name, "lstm")
         return Trained(
             made,
             f"An LSTM needs at least {MIN_LSTM_BYTES:,} bytes of text, and does well from 50,000. "
@@ -86,6 +88,14 @@ def train(
     with stop_signals() as stop:
         curve = _train_network(catalog, name, corpus, options, resume, stop)
     return Trained((*made, "lstm"), curve=curve, stopped=stop.is_set())
+
+
+def retire(catalog: Catalog, name: str, kind: Kind) -> None:
+    """Delete a part that will not be remade, if the rest of the model now has other text."""
+    model = catalog.refresh().find(name)
+    if model and len({part.origin.text for part in model.parts.values()}) > 1:
+        publish(catalog, name, {kind: None})
+        reclaim(catalog)
 
 
 def _train_chain(catalog: Catalog, name: str, corpus: Corpus, options: Options) -> None:

@@ -17,7 +17,7 @@ from engine.models.records import KINDS, Kind, name_from
 from training.corpus import digest, sources
 from training.corpus.loading import load
 from training.demo import ensure_demo
-from training.pipeline import Options, StoppedError, train
+from training.pipeline import Options, StoppedError, retire, train
 
 OPTIONS_FILE = "prattle.toml"
 _IRRELEVANT: dict[Kind, set[str]] = {
@@ -48,6 +48,7 @@ def sync(catalog: Catalog, folder: Path) -> Iterator[Outcome]:
                 options = _options(tables.get(name, {}))
                 if kind in options.kinds:
                     yield Outcome(name, kind, _update(catalog, name, paths, kind, options))
+                    _retire_unwanted(catalog, name, options)
             except StoppedError:
                 raise
             except (PrattleError, OSError) as error:
@@ -97,7 +98,17 @@ def _update(catalog: Catalog, name: str, paths: list[Path], kind: Kind, options:
     trained = train(catalog, name, corpus, options.model_copy(update={"only": kind}))
     if trained.stopped:
         raise StoppedError("Stopped. The next sync trains what is left.")
+    if trained.note:
+        retire(catalog, name, kind)
     return trained.note or "trained"
+
+
+def _retire_unwanted(catalog: Catalog, name: str, options: Options) -> None:
+    """A part that sync made, and now leaves out, must not go on speaking the old text."""
+    model = catalog.refresh().find(name)
+    for kind, part in model.parts.items() if model else ():
+        if kind not in options.kinds and part.origin.stamp:
+            retire(catalog, name, kind)
 
 
 def _stamp(path: Path, options: str) -> str:

@@ -18,7 +18,6 @@ async def _help(_services: Services, call: Call) -> Answer:
         "Under a reply: Again redraws it, Continue extends it, 👍 and 👎 teach this server's "
         "chain, and whoever asked can Remove it.",
         table="\n".join(lines),
-        private=True,
     )
 
 
@@ -28,6 +27,6 @@ COMMANDS: dict[str, Command] = {
         *generating.COMMANDS,
         *information.COMMANDS,
         config.COMMAND,
-        Command("help", "List the commands.", _help),
+        Command("help", "List the commands.", _help, private=True),
     )
 }

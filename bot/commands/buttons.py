@@ -1,7 +1,5 @@
 """What the buttons under a reply do."""
 
-import asyncio
-
 from bot.button_state import Action, ButtonState
 from bot.calls import Answer, Call
 from bot.commands.generating import MAX_SEED, respond
@@ -36,7 +34,7 @@ async def press(
         call, StepsTaken(model=state.model, text=reply.text, given=state.given)
     )
     ballot = server, call.caller.user, reply, taken.model, taken.steps, _VOTES[action]
-    counted = await asyncio.to_thread(services.ballots.cast, *ballot)
+    counted = await services.write(lambda: services.ballots.cast(*ballot))
     return Answer("Vote counted." if counted else "That is already your vote.", private=True)
 
 

@@ -18,3 +18,4 @@ class Command:
     options: tuple[Option, ...] = ()
     example: str = ""  # what follows the name
     for_managers: bool = False
+    private: bool = False  # its answers are of interest to the caller alone

@@ -1,6 +1,5 @@
 """`config`: a server's settings, and what its votes have taught."""
 
-import asyncio
 import re
 from collections.abc import Callable
 
@@ -44,8 +43,8 @@ async def _config(services: Services, call: Call) -> Answer:
     )
     if setting == "votes":
         if value.lower() == "reset":
-            await asyncio.to_thread(services.ballots.reset, server)
-            return Answer("This server's votes are forgotten.", private=True)
+            await services.write(lambda: services.ballots.reset(server))
+            return Answer("This server's votes are forgotten.")
         return await _taught(services, call, value or None)
     if not setting:
         return _summary(call.server)
@@ -59,7 +58,7 @@ async def _config(services: Services, call: Call) -> Answer:
             return {setting: getattr(services.servers.defaults, setting)}
         return _EDITS[setting](value, old, catalog)
 
-    return _summary(await asyncio.to_thread(services.servers.change, server, edit))
+    return _summary(await services.write(lambda: services.servers.change(server, edit)))
 
 
 def _summary(settings: ServerSettings) -> Answer:
@@ -73,7 +72,7 @@ def _summary(settings: ServerSettings) -> Answer:
         f"Blocked words ({len(settings.blocked)}): {blocked or 'none of its own'}",
         f"Channels:{'' if settings.channels else ' all'}",
     ]
-    return Answer("\n".join(lines), channels=settings.channels, private=True)
+    return Answer("\n".join(lines), channels=settings.channels)
 
 
 async def _taught(services: Services, call: Call, model: str | None) -> Answer:
@@ -81,7 +80,7 @@ async def _taught(services: Services, call: Call, model: str | None) -> Answer:
     assert reply.taught
     table = [f"×{factor:<6.2f} {visible(step)[:60]}" for step, factor in reply.taught.factors]
     text = f"Votes here have adjusted {reply.taught.adjusted:,} transitions of {reply.model}."
-    return Answer(text, table="\n".join(table), private=True)
+    return Answer(text, table="\n".join(table))
 
 
 def _prefix(value: str) -> str:
@@ -136,4 +135,5 @@ COMMAND = Command(
     (_SETTING, _VALUE),
     "channels #bots",
     for_managers=True,
+    private=True,
 )

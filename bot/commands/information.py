@@ -1,7 +1,5 @@
 """The commands that tell: `inspect`, `models` and `privacy`."""
 
-import asyncio
-import threading
 from dataclasses import replace
 
 from bot.calls import Answer, Call
@@ -12,15 +10,14 @@ from bot.services import Services
 from engine.errors import PrattleError
 from engine.inspection import display
 from engine.models.catalog import NO_MODEL
-from engine.replies import Distribution
 from engine.requests import NextTokens
-from engine.text.blocklist import blocker
+from engine.text.blocklist import MASK, blocklist
 
 _CONTEXT = replace(SEED, name="context", summary="Text whose next token to show")
 _TOP = 10
-_DRAWING = threading.Lock()  # matplotlib's fonts are shared between figures
 _PRIVACY = f"""\
-I never train on, store or log Discord messages. My models come from files that my host chose.
+I learn nothing from what I see on Discord, and I never store or log a message.
+My models come from files that my host chose.
 A seed, or a message that mentions me, is held only until I have answered it.
 For each server I keep its settings, and tallies of votes on my own words, until I leave it.
 To count one vote a person, I keep a scrambled id for {OPEN_HOURS} hours after the reply.
@@ -29,7 +26,7 @@ Whoever manages the server can see and reset the tallies with config."""
 
 async def _inspect(services: Services, call: Call) -> Answer:
     context = repeatable(call.values.get(_CONTEXT.name, ""))
-    is_blocked = blocker(services.blocked(call))
+    is_blocked = blocklist(services.blocked(call.server)).finds
     if is_blocked(context):
         raise PrattleError("That context holds a blocked word.")
     temperature = temperature_of(call)
@@ -40,32 +37,29 @@ async def _inspect(services: Services, call: Call) -> Answer:
         top=_TOP,
     )
     reply = await services.ask(call, query)
+    assert reply.distribution
     shown = reply.distribution
-    assert shown
-    items = [replace(i, token="(blocked)") if is_blocked(i.token) else i for i in shown.next]
-    shown = replace(shown, next=[replace(item, token=item.token[:60]) for item in items])
+
+    def hidden(token: str) -> bool:  # before it is drawn, since a picture cannot be checked later
+        return is_blocked(token) or is_blocked(f"{shown.context} {token}")
+
+    items = [replace(i, token=MASK if hidden(i.token) else i.token[:60]) for i in shown.next]
+    shown = replace(shown, next=items)
     return Answer(
         f"{display.heading(shown)}. {shown.note}".rstrip(),
         table="\n".join(display.bars(shown.next, 12)),
         small_print=reply.model,
-        picture=await asyncio.to_thread(_picture, shown),
+        picture=await services.pictures.of(shown),
     )
-
-
-def _picture(shown: Distribution) -> bytes:
-    from engine.inspection import plots
-
-    with _DRAWING:
-        return plots.as_png(plots.temperature(shown))
 
 
 async def _models(services: Services, call: Call) -> Answer:
     listing = (await services.catalog()).listing(call.server.model)
-    return Answer("\n".join(line for *_, line in listing) or NO_MODEL, private=True)
+    return Answer("\n".join(line for *_, line in listing) or NO_MODEL)
 
 
 async def _privacy(_services: Services, _call: Call) -> Answer:
-    return Answer(_PRIVACY, private=True)
+    return Answer(_PRIVACY)
 
 
 COMMANDS = (
@@ -76,6 +70,6 @@ COMMANDS = (
         (_CONTEXT, TEMPERATURE, MODEL),
         "It was --temp 0.5",
     ),
-    Command("models", "List the models.", _models),
-    Command("privacy", "Say what is stored, and for how long.", _privacy),
+    Command("models", "List the models.", _models, private=True),
+    Command("privacy", "Say what is stored, and for how long.", _privacy, private=True),
 )

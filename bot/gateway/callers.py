@@ -14,7 +14,13 @@ def of_message(message: discord.Message) -> Caller:
 
 def of_interaction(interaction: discord.Interaction) -> Caller:
     parent = getattr(interaction.channel, "parent_id", None)
-    manages = interaction.permissions.manage_guild
-    return Caller(
-        interaction.user.id, interaction.channel_id or 0, interaction.guild_id, parent, manages
-    )
+    allowed, server = interaction.permissions, interaction.guild_id
+    sends = server is None or may_send(allowed, interaction.channel)
+    channel = interaction.channel_id or 0
+    return Caller(interaction.user.id, channel, server, parent, allowed.manage_guild, sends)
+
+
+def may_send(allowed: discord.Permissions, channel: object) -> bool:
+    if isinstance(channel, discord.Thread):
+        return allowed.send_messages_in_threads and (allowed.manage_threads or not channel.locked)
+    return allowed.send_messages

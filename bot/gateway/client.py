@@ -4,6 +4,7 @@ import asyncio
 import logging
 import re
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -32,6 +33,8 @@ class PrattleClient(discord.AutoShardedClient):
         super().__init__(intents=intents, max_messages=None)  # no message is kept, even in memory
         self.dispatcher = dispatcher
         self.accepting = True
+        self._before_session: dict[int | None, list[discord.Guild]] = {}
+        self._left: set[int] = set()  # servers that it left during a disconnect
         self.unfinished: set[asyncio.Task[Any]] = set()
         contexts = app_commands.AppCommandContext(guild=True, dm_channel=direct)
         self.tree = _Tree(self, allowed_contexts=contexts)
@@ -53,23 +56,38 @@ class PrattleClient(discord.AutoShardedClient):
         log.info("Bot is ready. Servers: %d.", len(self.guilds))
         await self.check_servers()
 
-    async def on_guild_join(self, _guild: discord.Guild) -> None:
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        self._left.discard(guild.id)
         await self.check_servers()
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await asyncio.to_thread(self.dispatcher.services.servers.forget, guild.id)
+        await self.check_servers(left=[guild.id])
+
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        self._before_session[shard_id] = [g for g in self.guilds if g.shard_id == shard_id]
+        await super().before_identify_hook(shard_id, initial=initial)
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        """A new session renews each server that the bot is in. discord.py keeps the others too."""
+        before = self._before_session.pop(shard_id, [])
+        self._left |= {guild.id for guild in before if self.get_guild(guild.id) is guild}
         await self.check_servers()
 
-    async def check_servers(self) -> None:
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self._left.discard(guild.id)
+
+    async def check_servers(self, left: Sequence[int] = ()) -> None:
         if self.user and self.is_ready():
+            services, present = self.dispatcher.services, {g.id for g in self.guilds} - self._left
             with suppress(StoreError):  # it is tried again every hour
-                servers = [guild.id for guild in self.guilds]
-                await asyncio.to_thread(
-                    self.dispatcher.services.servers.keep_only, self.user.id, servers
+                await services.write(
+                    partial(services.servers.keep_only, self.user.id, present, left)
                 )
 
     async def on_message(self, message: discord.Message) -> None:
         if message.author.bot or message.is_system() or self.user is None or not self.admit():
+            return
+        if not callers.may_send(sending.own_permissions(message), message.channel):
             return
         # Typing the bot's name offers its own role too, and people pick either.
         role = message.guild and message.guild.self_role

@@ -14,9 +14,9 @@ from bot.dispatcher import Dispatcher
 from bot.gateway.client import PrattleClient
 from bot.services import Services
 from engine.errors import PrattleError, StoreError
+from engine.serving.client import DEADLINE_SECONDS, Client
 from engine.serving.health import Health
-from engine.serving.local import Client, LocalClient
-from engine.serving.protocol import DEADLINE_SECONDS
+from engine.serving.local import LocalClient
 from engine.serving.queue import QueueClient
 from engine.settings import Settings
 from engine.stores import open_store
@@ -38,7 +38,7 @@ async def run(settings: Settings, token: str, stop: threading.Event) -> None:
     store = open_store(settings)
     engine: Client = LocalClient(store, settings.cache_mb)
     if settings.queue:
-        engine = QueueClient(settings.queue.get_secret_value())
+        engine = QueueClient(settings.queue.get_secret_value(), store)
     try:
         reads_content = await _check_application(token, settings.prefix)
         services = Services(settings, store, engine)
@@ -53,14 +53,24 @@ async def run(settings: Settings, token: str, stop: threading.Event) -> None:
             if connection.done():
                 connection.result()
             connection.cancel()
-    except discord.LoginFailure:
-        raise PrattleError(
-            "Discord refused DISCORD_TOKEN. Copy a new one from the Bot page."
-        ) from None
     except (aiohttp.ClientError, OSError, discord.DiscordException) as error:
-        raise PrattleError(
-            f"Cannot connect to Discord ({type(error).__name__}). Check the network."
-        ) from None
+        raise PrattleError(_cause(error)) from None
+
+
+def _cause(error: Exception) -> str:
+    match error:
+        case discord.LoginFailure() | discord.ConnectionClosed(code=4004):
+            return "Discord refused DISCORD_TOKEN. Copy a new one from the Bot page."
+        case discord.PrivilegedIntentsRequired() | discord.ConnectionClosed(code=4014):
+            return (
+                "Discord refused the Message Content Intent. Turn it on again on the Bot page, "
+                "or restart to go on without it."
+            )
+        case discord.ConnectionClosed(code=code) if code >= 4000:
+            return f"Discord closed the connection for good, with code {code}."
+        case discord.HTTPException(status=status):
+            return f"Discord refused to start the bot, with HTTP {status}. Try again later."
+    return f"Cannot connect to Discord ({type(error).__name__}). Check the network."
 
 
 async def _check_application(token: str, prefix: str) -> bool:
@@ -97,5 +107,5 @@ async def _keep_house(
             next_tidy = time.monotonic() + _TIDY_SECONDS
             await client.check_servers()
             with suppress(StoreError):
-                await asyncio.to_thread(services.store.tidy)
+                await services.write(services.store.tidy)
         await asyncio.wait([connection], timeout=0.2)

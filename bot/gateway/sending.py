@@ -25,10 +25,14 @@ _LABELS = {
 }
 
 
+def own_permissions(message: discord.Message) -> discord.Permissions:
+    if message.guild is None:
+        return discord.Permissions.all()
+    return message.channel.permissions_for(message.guild.me)
+
+
 async def reply(message: discord.Message, answer: Answer) -> None:
-    allowed = discord.Permissions.all()
-    if message.guild:
-        allowed = message.channel.permissions_for(message.guild.me)
+    allowed = own_permissions(message)
     parts = _parts(answer, message.author.id, message.guild is not None, allowed.attach_files)
     if allowed.read_message_history:
         parts["reference"] = message.to_reference(fail_if_not_exists=False)  # it may be deleted
@@ -48,10 +52,15 @@ async def respond(
         parts = _parts(
             answer, interaction.user.id, interaction.guild_id is not None, can_attach=True
         )
-        if interaction.response.is_done():
-            await interaction.followup.send(**parts, ephemeral=answer.private)
-        else:
+        if not interaction.response.is_done():
             await interaction.response.send_message(**parts, ephemeral=answer.private)
+        elif answer.private and not private:
+            # The first follow-up would take the place of the public "thinking", and be public too.
+            await interaction.edit_original_response(content="…")
+            await interaction.followup.send(**parts, ephemeral=True)
+            await interaction.delete_original_response()
+        else:
+            await interaction.followup.send(**parts, ephemeral=answer.private)
 
 
 @contextmanager

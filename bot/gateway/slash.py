@@ -22,7 +22,7 @@ def build(command: Command, dispatcher: Dispatcher) -> app_commands.Command[Any,
     async def callback(interaction: discord.Interaction, **given: object) -> None:
         values = {name: str(value) for name, value in given.items() if value is not None}
         work = dispatcher.run(callers.of_interaction(interaction), command, lambda: values)
-        await sending.respond(interaction, work, private=command.for_managers)
+        await sending.respond(interaction, work, private=command.private)
 
     async def suggest(
         _interaction: discord.Interaction, typed: str

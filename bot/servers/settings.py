@@ -1,14 +1,16 @@
 """Each server's own settings."""
 
 import json
-import threading
+import time
 from collections.abc import Callable, Collection
 
 from engine.models import keys
 from engine.models.records import Record
 from engine.stores import Store
+from engine.stores.base import Fields
 
 _FIELD = "json"
+_FRESH_SECONDS = 1.0
 
 
 class ServerSettings(Record):
@@ -25,43 +27,70 @@ class ServerSettings(Record):
 
 
 class Servers:
-    """The bot is the only writer, so what it has read stays good. Store calls block."""
+    """Other bots may share the store, so nothing read is trusted for long. Store calls block."""
 
     def __init__(self, store: Store, defaults: ServerSettings) -> None:
         self._store, self.defaults = store, defaults
-        self.known: dict[int | None, ServerSettings] = {None: defaults}
-        self._lock = threading.RLock()
+        self._last_read: dict[int, tuple[float, ServerSettings]] = {}
+
+    def last_seen(self, server: int | None) -> ServerSettings:
+        return self._last_read[server][1] if server in self._last_read else self.defaults
+
+    def is_stale(self, server: int | None) -> bool:
+        """Whether `last_seen` is too old even to tell commands from talk."""
+        if server not in self._last_read:
+            return server is not None
+        return time.monotonic() > self._last_read[server][0] + _FRESH_SECONDS
 
     def get(self, server: int | None) -> ServerSettings:
-        if server is not None and server not in self.known:
-            stored = json.loads(self._store.get(keys.settings(server), _FIELD) or "{}")
-            self.known.setdefault(server, ServerSettings(**self.defaults.model_dump() | stored))
-        return self.known[server]
+        if server is None:
+            return self.defaults
+        return self._remember(server, self._parse(self._store.get(keys.settings(server), _FIELD)))
 
     def change(
         self, server: int, edit: Callable[[ServerSettings], dict[str, object]]
     ) -> ServerSettings:
-        with self._lock:
-            old = self.get(server)
-            new = old.model_copy(update=edit(old))
-            # Only what differs is kept, so a server follows later changes to the host's defaults.
-            own = {name for name, value in new if value != getattr(self.defaults, name)}
-            self._store.put(
-                keys.settings(server), [_FIELD.encode(), new.model_dump_json(include=own).encode()]
-            )
-            self.known[server] = new
+        def apply(fields: Fields) -> ServerSettings:
+            old = self._parse(fields.get(_FIELD))
+            new = old.model_copy(update=(edited := edit(old)))
+            # A default is not kept, so that a server follows later changes to the host's.
+            own = set(json.loads(fields.get(_FIELD, "{}"))) - edited.keys()
+            own |= {name for name, value in edited.items() if value != getattr(self.defaults, name)}
+            fields[_FIELD] = new.model_dump_json(include=own).encode()
             return new
 
-    def forget(self, server: int) -> None:
-        """Delete a server's settings and votes."""
-        with self._lock:
-            self._store.drop(keys.server(server))
-            self.known.pop(server, None)
+        return self._remember(server, self._store.change(keys.settings(server), apply))
 
-    def keep_only(self, bot: int, servers: Collection[int]) -> None:
-        """Forget the servers that this bot left while it, or the store, was offline."""
-        with self._lock:
-            roster = keys.roster(bot)
-            for server in set(json.loads(self._store.get(roster, _FIELD) or "[]")) - set(servers):
-                self.forget(server)
-            self._store.put(roster, [_FIELD.encode(), json.dumps(sorted(servers)).encode()])
+    def keep_only(self, bot: int, servers: Collection[int], left: Collection[int] = ()) -> None:
+        """Delete the data of each server that this bot has left, unless another bot is in it."""
+        rosters = {key: self._roster(key) for key in self._store.keys(keys.ALL_BOTS)}
+        before = rosters.pop(own := keys.roster(bot), set()).union(left)
+        for server in before.difference(servers, *rosters.values()):
+            self._store.drop(keys.server(server))
+            self._last_read.pop(server, None)
+        if before != set(servers):
+            if before.difference(servers):
+                self._store.delete([own])  # deleting wipes the ids, as overwriting would not
+            self._store.put(own, [_FIELD.encode(), json.dumps(sorted(servers)).encode()])
+
+    def _roster(self, key: str) -> set[int]:
+        return set(json.loads(self._store.get(key, _FIELD) or "[]"))
+
+    def _parse(self, stored: bytes | None) -> ServerSettings:
+        return ServerSettings(**self.defaults.model_dump() | json.loads(stored or "{}"))
+
+    def _remember(self, server: int, settings: ServerSettings) -> ServerSettings:
+        self._last_read[server] = time.monotonic(), settings
+        return settings
+
+
+def follow_rename(store: Store, old: str, new: str) -> None:
+    """Servers that chose a model by its old name keep it."""
+
+    def apply(fields: Fields) -> None:
+        if (own := json.loads(fields[_FIELD])).get("model") == old:
+            fields[_FIELD] = json.dumps(own | {"model": new}).encode()
+
+    for key in store.keys(keys.ALL_SERVERS):
+        if key.endswith(keys.SETTINGS_ENDING):
+            store.change(key, apply)

@@ -1,7 +1,6 @@
 """Ballots: one changeable vote for each person and reply, while voting on it is open."""
 
 import hashlib
-import threading
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -24,11 +23,10 @@ class Posted:
 
 
 class BallotBox:
-    """Store calls block."""
+    """Store calls block, and only one thread may make them."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._lock = threading.Lock()
 
     def cast(
         self, server: int, user: int, reply: Posted, model: str, steps: Iterable[str], vote: int
@@ -39,21 +37,19 @@ class BallotBox:
             raise PrattleError(f"Voting on a reply closes after {OPEN_HOURS} hours.")
         key = keys.ballots(server, reply.id)
         voter = _scramble(reply.id, user).hex()
-        with self._lock:
-            before = int(self._store.get(key, voter) or 0)
-            if before == vote:
-                return False
-            self._store.put(key, [voter.encode(), b"%d" % vote])
-            self._store.expire(key, closes)
-            panel = _scramble(server, user)[0] % votes.PANELS
-            votes.Tallies(self._store, server, model).add(steps, panel, before, vote)
+        before = int(self._store.get(key, voter) or 0)
+        if before == vote:
+            return False
+        self._store.put(key, [voter.encode(), b"%d" % vote])
+        self._store.expire(key, closes)
+        panel = _scramble(server, user)[0] % votes.PANELS
+        votes.Tallies(self._store, server, model).add(steps, panel, before, vote)
         return True
 
     def reset(self, server: int) -> None:
         """Ballots go too, or changing one would take back a vote that no longer counts."""
-        with self._lock:
-            self._store.drop(keys.all_votes(server))
-            self._store.drop(keys.all_ballots(server))
+        self._store.drop(keys.all_votes(server))
+        self._store.drop(keys.all_ballots(server))
 
 
 def _scramble(context: int, user: int) -> bytes:

@@ -4,16 +4,18 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
 from engine.errors import PrattleError
+from engine.models import keys
 from engine.models.catalog import NO_MODEL, Catalog
+from engine.models.records import KINDS, Model
 from engine.requests import Generator, Request
 from engine.service import Engine
 from engine.serving import protocol
 from engine.settings import Settings
-from engine.stores import open_store
-from engine.stores.connections import connect, plain_errors
+from engine.stores import Store, open_store
+from engine.stores.redis import RedisStore
+from engine.writers import verify
 
 _NEARLY_FULL = 0.85
 _OLDEST_REDIS = (6, 2)
@@ -53,27 +55,39 @@ def _store(settings: Settings) -> Iterator[Finding]:
     with closing(open_store(settings)) as store:
         catalog = Catalog(store).refresh()
         yield Finding(Verdict.OK, "store", store.location)
-        if settings.redis_url:
-            yield from _redis_store(_info(settings.redis_url.get_secret_value()))
+        if isinstance(store, RedisStore):
+            yield from _redis(store)
         if not catalog.names():
             yield Finding(Verdict.FAULT, "models", NO_MODEL)
         engine = Engine(store, settings.cache_mb)
-        for name, model, line in catalog.listing():
-            generators = [g for g in Generator if model and g.kind in model.parts]
-            trials = engine.answer([Request(generator=g, model=name) for g in generators])
-            error = next((trial.error for trial in trials if trial.error), "") if model else line
-            yield Finding(Verdict.FAULT if error else Verdict.OK, "models", error or line)
+        for _, model, line in catalog.listing():
+            fault = _fault(engine, store, model) if model else line
+            yield Finding(Verdict.FAULT if fault else Verdict.OK, "models", fault or line)
 
 
-def _redis_store(info: dict[str, Any]) -> Iterator[Finding]:
-    limit = info.get("maxmemory", 0)
+def _fault(engine: Engine, store: Store, model: Model) -> str:
+    try:
+        for part in model.parts.values():
+            verify(store, part)
+        for generator in Generator:
+            if generator.kind in model.parts:
+                engine.ask(Request(generator=generator, model=model.name))
+    except PrattleError as error:
+        return str(error)
+    return ""
+
+
+def _redis(store: RedisStore) -> Iterator[Finding]:
+    if not (info := store.info()):
+        yield Finding(Verdict.WARNING, "store", "Redis refuses INFO, so its set-up is unchecked.")
+        return
     if tuple(map(int, str(info["redis_version"]).split("."))) < _OLDEST_REDIS:
         yield Finding(Verdict.FAULT, "store", "This Redis is too old. Upgrade to 6.2 or later.")
-    if limit and info["maxmemory_policy"] != "noeviction":
+    if store.evicts():
         yield Finding(
             Verdict.FAULT, "store", "Redis may evict tables. Set maxmemory-policy noeviction."
         )
-    if 0 < _NEARLY_FULL * limit < info["used_memory"]:
+    if 0 < _NEARLY_FULL * info.get("maxmemory", 0) < info["used_memory"]:
         yield Finding(Verdict.WARNING, "store", "Redis is nearly full. Raise its maxmemory.")
     if not info["aof_enabled"]:
         yield Finding(
@@ -85,20 +99,13 @@ def _queue(settings: Settings) -> Iterator[Finding]:
     if settings.queue is None:
         yield Finding(Verdict.OK, "workers", "None are needed without Redis.")
         return
-    url = settings.queue.get_secret_value()
-    if _info(url)["aof_enabled"] or settings.queue == settings.redis_url:
-        cure = "Point PRATTLE_QUEUE_URL at a second Redis that has no persistence."
-        yield Finding(Verdict.WARNING, "queue", f"Waiting seeds could be saved to disk. {cure}")
-    with closing(connect(url)) as queue, plain_errors():
-        if queue.exists(protocol.HEARTBEAT):
-            waiting = sum(map(queue.xlen, protocol.STREAMS.values()))
+    queue = RedisStore(settings.queue.get_secret_value())
+    with closing(queue), closing(open_store(settings)) as store:
+        tag = protocol.queue_tag(store, queue)
+        if queue.command("EXISTS", keys.heartbeat(tag)):
+            waiting = sum(queue.command("XLEN", keys.stream(kind, tag)) for kind in KINDS)
             yield Finding(Verdict.OK, "workers", f"Running, with {waiting} requests waiting.")
         else:
             yield Finding(
                 Verdict.FAULT, "workers", "None is running. Start one with prattle worker."
             )
-
-
-def _info(url: str) -> dict[str, Any]:
-    with closing(connect(url)) as server, plain_errors():
-        return dict(server.info())

@@ -1,4 +1,4 @@
-"""`prattle models`, `default`, `remove`, `export` and `import`."""
+"""`prattle models`, `default`, `remove`, `export`, `import`, `backup` and `restore`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from engine.cli.terminal import Json, Name, Replace, open_catalog, result, tell
+from engine.errors import PrattleError
 from engine.models import publishing
 from engine.models.catalog import NO_MODEL
 
@@ -36,7 +37,7 @@ def default(name: Name, as_json: Json = False) -> None:
 
 @app.command()
 def remove(name: Name, as_json: Json = False) -> None:
-    """Delete a model."""
+    """Delete a model, and the votes on it."""
     with open_catalog() as catalog:
         name = publishing.remove(catalog, name)
     result(as_json, {"name": name}, f"Removed {name}.")
@@ -44,7 +45,7 @@ def remove(name: Name, as_json: Json = False) -> None:
 
 @app.command()
 def export(name: Name, file: Path, replace: Replace = False, as_json: Json = False) -> None:
-    """Write a model to one file, as a backup or to move it."""
+    """Write a model to one file, to share or move it."""
     from engine.transfer import export_model
 
     with open_catalog() as catalog:
@@ -65,3 +66,25 @@ def import_(
     with open_catalog() as catalog:
         name = import_model(catalog, file, name, replace=replace).name
     result(as_json, {"name": name}, f"Imported {name}.")
+
+
+@app.command()
+def backup(file: Path, replace: Replace = False, as_json: Json = False) -> None:
+    """Write every model, the default, and servers' settings and votes to one file."""
+    from engine.transfer import back_up
+
+    with open_catalog() as catalog:
+        if not catalog.names():
+            raise PrattleError(NO_MODEL)
+        names = back_up(catalog, file, replace=replace)
+    result(as_json, {"names": names, "file": str(file)}, f"Wrote {', '.join(names)} to {file}.")
+
+
+@app.command()
+def restore(file: Path, replace: Replace = False, as_json: Json = False) -> None:
+    """Add all that a backup holds to the store. No code in the file is run."""
+    from engine.transfer import restore
+
+    with open_catalog() as catalog:
+        names = restore(catalog, file, replace=replace)
+    result(as_json, {"names": names}, f"Restored {', '.join(names)}.")

@@ -31,7 +31,7 @@ class LstmWriter(Writer[LstmPart, Job]):
             self._sampler = archive.load(archive.script(*weights.load(store, part.version)))
 
     @staticmethod
-    def verify(store: Store, part: LstmPart) -> None:
+    def verify(store: Store, part: LstmPart, thorough: bool) -> None:
         weights.load(store, part.version)
 
     @staticmethod
@@ -47,7 +47,7 @@ class LstmWriter(Writer[LstmPart, Job]):
 
     def draw(self, jobs: Sequence[Job]) -> list[Candidate]:
         prompts = list(map(self._prompt, jobs))
-        lengths = [job.request.length + 2 for job in jobs]  # past the end, to see how it ends
+        lengths = [job.room + 2 for job in jobs]  # past the end, to see how it ends
         steps = max(map(len, prompts)) + _MAX_CHARACTER_BYTES * (max(lengths) + 1)
         sources = [np.random.default_rng(job.random.getrandbits(64)) for job in jobs]
         noise = np.stack([source.random(steps, np.float32) for source in sources], 1)
@@ -66,9 +66,10 @@ class LstmWriter(Writer[LstmPart, Job]):
     def _prompt(self, job: Job) -> list[int]:
         """Temperature 0 has one answer, so it always has the same warm-up."""
         warm_ups = self._warm_ups if job.request.temperature_used else self._warm_ups[:1]
-        return list(job.random.choice(warm_ups) + job.request.seed.encode())
+        return list(job.random.choice(warm_ups) + job.given.encode() + BOUNDARY * job.after_end)
 
 
 def _candidate(job: Job, drawn: bytes) -> Candidate:
     messages = drawn.removesuffix(BOUNDARY).split(BOUNDARY)
-    return Candidate(job.request.seed, [m.decode() for m in messages], drawn.endswith(BOUNDARY))
+    texts = [""] * job.after_end + [message.decode() for message in messages]
+    return Candidate(job.given, texts, drawn.endswith(BOUNDARY))

@@ -6,12 +6,12 @@ from itertools import count, islice, takewhile
 from engine.errors import DamageError
 from engine.markov.rows import Row
 from engine.markov.tables import OrderTable
-from engine.models.records import MarkovPart
+from engine.models.records import MAX_ORDER, MarkovPart
 from engine.stores import Store
 from engine.text.tokens import END, START, Context
 
 _MAX_RUN = 24  # tokens in one link, since a cycle can be forced for ever
-_BYTES_PER_ROW, _BYTES_PER_TOKEN, _BYTES_PER_STATE, _BYTES_PER_LINK = 420, 72, 220, 110  # CPython's
+_BYTES_PER_ROW, _BYTES_PER_TOKEN, _BYTES_PER_STATE, _BYTES_PER_LINK = 420, 66, 220, 110  # CPython's
 
 Link = tuple[str, "State | None"]
 """The text of a step and of the forced steps after it, and where they lead: none is the end."""
@@ -59,7 +59,7 @@ class Chain:
             row = Row(value)
             if len(row.tokens) > 1:  # the others end up inside links
                 self._rows[context] = row
-                self._size += _BYTES_PER_ROW + _BYTES_PER_TOKEN * len(row.tokens)
+                self._size += _BYTES_PER_ROW + _BYTES_PER_TOKEN * len(row.tokens) + len(value)
         return row
 
     def stored_many(self, contexts: Sequence[Context]) -> list[Row | None]:
@@ -98,10 +98,12 @@ class Chain:
         return link
 
     def _row(self, context: Context) -> Row:
-        """The row of the longest stored suffix."""
+        """The context's row, or that of its longest stored suffix where tables are pruned."""
         for cut in range(len(context)):
             if row := self.stored(context[cut:]):
                 return row
+            if len(context) - cut < (self.part.pruned_from or MAX_ORDER + 1):
+                break
         raise DamageError("a row is missing")
 
     def release(self) -> None:

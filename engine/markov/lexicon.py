@@ -37,10 +37,13 @@ class Lexicon:
         ranked = [(not _WELL_KNOWN <= n <= limit, n, -len(fold), fold) for n, fold in known]
         return min(ranked)[-1] if ranked else ""
 
-    def lead_up_to(self, phrase: str, room: int, random: Random) -> tuple[str, str] | None:
+    def lead_up_to(
+        self, phrase: str, room: int, random: Random, splices: int
+    ) -> tuple[str, str] | None:
         """The opening of a sentence, within `room` characters, that ends in the phrase.
 
         Returns it with the phrase as it stands there, or none if the first word is unknown.
+        After a splice it comes by any way, and after two it is too short to be a copy.
         """
         first, *rest = Unit.WORD.tokenise(phrase)
         spellings = self.spellings([first])[0]
@@ -53,8 +56,9 @@ class Lexicon:
         topic = phrase if rest else Unit.WORD.spell([token]).strip()
         lead = random.choice(self._lead_ins(token))
         # A word's first lead-in is its nearest to a start, so going back through those gets there.
-        while lead[0] != START and len(Unit.WORD.spell(lead)) < room // 2:
-            lead = self._lead_ins(lead[0])[0] + lead
+        while splices < 2 and lead[0] != START and len(Unit.WORD.spell(lead)) < room // 2:
+            ways = self._lead_ins(lead[0])
+            lead = (random.choice(ways) if splices else ways[0]) + lead
         words = [word for word in lead if word != START]
         while words and len(Unit.WORD.spell(words)) + len(topic) >= room:
             del words[0]

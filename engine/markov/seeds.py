@@ -8,6 +8,7 @@ from engine.text.folding import fold_text
 from engine.text.tokens import START, Context, Unit
 
 _SPELLINGS_TRIED = 4
+_RESPELLED = {Unit.WORD: 11, Unit.CHAR: 70}  # as long as a copy can be and not yet be caught
 _ENDS_TRIED = {Unit.WORD: 8, Unit.CHAR: 1}  # passing over a character would land inside a word
 
 
@@ -15,10 +16,10 @@ def tokens_of(chain: Chain, typed: str) -> list[str]:
     return chain.unit.tokenise(typed.strip() if chain.unit is Unit.WORD else typed)
 
 
-def known_suffix(chain: Chain, tokens: Sequence[str], order: int) -> Context:
-    """The longest end of `tokens` that has a row, respelled where needed; empty if none has."""
-    typed = tuple(tokens[-order:])
-    if not typed or chain.stored(typed):
+def known_suffix(chain: Chain, tokens: Sequence[str], limit: int) -> Context:
+    """The longest end of `tokens` that the chain could write, respelled where needed."""
+    typed, order = tuple(tokens[-limit:]), chain.part.order
+    if not typed or (len(typed) <= order and chain.stored(typed)):
         return typed
     *earlier, last = _spellings(chain, typed)
     # Another spelling of a known last word would change the sense of what follows: `said` `said.`
@@ -27,7 +28,7 @@ def known_suffix(chain: Chain, tokens: Sequence[str], order: int) -> Context:
     found: list[Context] = [(word,) for word in kept if chain.stored((word,))]
     for spellings in reversed(earlier):
         longer = [(word, *context) for context in found for word in spellings]
-        rows = chain.stored_many(longer) if longer else []
+        rows = chain.stored_many([context[:order] for context in longer]) if longer else []
         if not any(rows):
             break
         found = [c for c, row in zip(longer, rows, strict=True) if row][:_SPELLINGS_TRIED]
@@ -47,6 +48,12 @@ def opening(chain: Chain, seed: str, order: int, *, may_end: bool) -> State | No
             usable = (state for state in states if may_end or state.can_continue)
             return next(usable, None) or chain.state((START,), order)
     return None
+
+
+def respelled(chain: Chain, seed: str) -> str:
+    """The seed's end as the corpus has it, if that differs. A copy must not hide behind case."""
+    known = chain.unit.spell(known_suffix(chain, tokens_of(chain, seed), _RESPELLED[chain.unit]))
+    return "" if seed.rstrip().endswith(known.rstrip()) else known
 
 
 def _spellings(chain: Chain, typed: Context) -> list[list[str]]:

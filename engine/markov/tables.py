@@ -2,7 +2,7 @@
 
 from engine.stores import Store
 
-_BYTES_PER_FIELD = 140  # in a dict of bytes
+_BYTES_PER_FIELD = 120  # in a dict of bytes, beside the bytes themselves
 _BUSY_AFTER, _READS_PER_PAGE = 200, 8
 
 
@@ -10,25 +10,24 @@ class OrderTable:
     """Most contexts are rare, so caching only those seen would leave round trips for ever."""
 
     def __init__(self, store: Store, key: str, contexts: int, room: int) -> None:
-        """It is copied only if that takes under `room` bytes."""
+        """It is copied only as far as `room` bytes go, and only if it may fit in them."""
         self._store, self._key, self._contexts = store, key, contexts
-        self._fits = contexts * _BYTES_PER_FIELD <= room
+        self._room = room if contexts * _BYTES_PER_FIELD <= room else 0
         self.release()
-
-    @property
-    def size(self) -> int:
-        return len(self._copy) * _BYTES_PER_FIELD
 
     def get(self, field: str) -> bytes | None:
         value = self._copy.get(field.encode())
         if value is not None or len(self._copy) == self._contexts:
             return value
         self._reads += 1
-        if self._fits and self._reads > _BUSY_AFTER and self._reads % _READS_PER_PAGE == 0:
+        busy = self._reads > _BUSY_AFTER
+        if busy and self.size < self._room and self._reads % _READS_PER_PAGE == 0:
             page = next(self._pages, [])
             self._copy.update(zip(page[::2], page[1::2], strict=True))
+            self.size += len(page) // 2 * _BYTES_PER_FIELD + sum(map(len, page))
         return self._store.get(self._key, field)
 
     def release(self) -> None:
         self._copy: dict[bytes, bytes] = {}
+        self.size = 0
         self._pages, self._reads = self._store.scan(self._key), 0

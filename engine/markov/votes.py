@@ -7,14 +7,13 @@ Tallies are keyed by the tokens' text, so they outlive a retraining.
 
 import json
 import math
-import secrets
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from engine.models import keys
-from engine.stores.base import REVISION, Store
+from engine.stores.base import REVISION, Store, new_revision
 from engine.text.tokens import END, START, Context, Unit
 
 SPAN = {Unit.WORD: 1, Unit.CHAR: 3}
@@ -67,17 +66,23 @@ class Tallies:
         return self._store.get(self.key, REVISION)
 
     def add(self, steps: Iterable[str], panel: int, before: int, vote: int) -> None:
-        """Count a vote of 1 or -1 in place of an earlier one, or of 0. One writer at a time."""
-        fields, quota = sorted(steps), f"added:{panel}"
-        added = int(self._store.get(self.key, quota) or 0)
-        pairs = [REVISION.encode(), secrets.token_hex(8).encode()]
-        for field, stored in zip(fields, self._store.get_many(self.key, fields), strict=True):
+        """Count a vote of 1 or -1 in place of an earlier one, or of 0."""
+        fields = sorted(steps)
+        while not self._try_to_add(fields, panel, _WORTH[vote] - _WORTH[before]):
+            pass  # another bot's vote came first
+
+    def _try_to_add(self, fields: Sequence[str], panel: int, worth: int) -> bool:
+        quota = f"added:{panel}"
+        revision, used, *rows = self._store.get_many(self.key, [REVISION, quota, *fields])
+        added, pairs = int(used or 0), [REVISION.encode(), new_revision()]
+        for field, stored in zip(fields, rows, strict=True):
             if stored or added < PANEL_QUOTA:
                 added += stored is None
                 tallies = json.loads(stored) if stored else [0] * PANELS
-                tallies[panel] += _WORTH[vote] - _WORTH[before]
+                tallies[panel] += worth
                 pairs += [field.encode(), json.dumps(tallies, separators=(",", ":")).encode()]
-        self._store.put(self.key, [*pairs, quota.encode(), b"%d" % added])
+        pairs += [quota.encode(), b"%d" % added]
+        return self._store.swap(self.key, revision or b"", pairs, whole=False)
 
     def factors(self) -> dict[Context, float]:
         """Each adjusted transition, as its tokens, with its factor."""

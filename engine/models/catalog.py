@@ -1,7 +1,6 @@
 """The catalog: one small hash that says which models exist and which versions are theirs."""
 
 import json
-import secrets
 from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeVar
@@ -11,11 +10,10 @@ from pydantic import ValidationError
 from engine.errors import DamageError, PrattleError
 from engine.models import keys
 from engine.models.records import FORMAT, Kind, Model
-from engine.stores.base import REVISION, Store
+from engine.stores.base import REVISION, Fields, Store
 
 MODEL, DEFAULT = "model:", "default"
 NO_MODEL = "There is no model yet. Make one with prattle train or prattle demo."
-Fields = dict[str, bytes]
 _Result = TypeVar("_Result")
 
 
@@ -32,16 +30,9 @@ class Catalog:
         return self
 
     def change(self, edit: Callable[[Fields], _Result]) -> _Result:
-        """Edit the fields in place, at once or not at all. `edit` runs again if it loses a race."""
-        while True:
-            fields = self.store.read(keys.CATALOG)
-            revision = fields.get(REVISION, b"")
-            result = edit(fields)
-            fields[REVISION] = secrets.token_hex(8).encode()
-            pairs = [cell for field, value in fields.items() for cell in (field.encode(), value)]
-            if self.store.swap(keys.CATALOG, revision, pairs):
-                self.fields = fields
-                return result
+        result = self.store.change(keys.CATALOG, edit)
+        self.refresh()
+        return result
 
     def names(self) -> list[str]:
         return sorted(field.removeprefix(MODEL) for field in self.fields if field.startswith(MODEL))
@@ -75,8 +66,13 @@ class Catalog:
                 models.append(self.get(name))
             except PrattleError:
                 continue  # asking for it by name gives the cause
-        chosen = self.fields.get(DEFAULT, b"").decode()
+        chosen = self.default
         return sorted(models, key=lambda model: (model.name != chosen, model.demo, model.created))
+
+    @property
+    def default(self) -> str:
+        """The name that was chosen with `prattle default`, if any."""
+        return self.fields.get(DEFAULT, b"").decode()
 
     def choose(self, kind: Kind | None, name: str | None, preferred: str | None = None) -> Model:
         """The named model, else the first default that has the part. `preferred` is a server's."""

@@ -1,11 +1,14 @@
 """Telling copied text from new text, by fingerprints of the corpus made at training time.
 
 The index holds every whole message, and every `STRIDE`th run of `RUN` words. So a copied run of
-`RUN + STRIDE - 1` words is always caught, at a quarter of the memory.
+`RUN + STRIDE - 1` words is always caught, at a quarter of the memory. A *long* copy is such a run,
+or a whole message of `LONG_MESSAGE` words or more.
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -18,7 +21,8 @@ from engine.models.records import Version
 from engine.stores import Store
 from engine.text.tokens import Unit
 
-RUN, STRIDE = 9, 4
+RUN, STRIDE, LONG_MESSAGE = 9, 4, 8
+_LENGTHS = np.arange(LONG_MESSAGE, RUN + STRIDE - 1)
 _BASE = 0x9E3779B97F4A7C15  # odd, so it has an inverse modulo 2**64
 _PIECE = 1 << 20
 Hashes = NDArray[np.uint64]
@@ -66,6 +70,11 @@ def load(store: Store, version: Version) -> "CopyIndex":
     return CopyIndex(store.get_blob(version.key(keys.COPIES)))
 
 
+class Copying(NamedTuple):
+    whole: bool  # the text is a message of the corpus
+    safe: int | None  # if it holds a long copy: how many characters come before that is complete
+
+
 class CopyIndex(Cached):
     def __init__(self, stored: bytes) -> None:
         if not stored or len(stored) % 8:
@@ -76,18 +85,32 @@ class CopyIndex(Cached):
     def size(self) -> int:
         return self._index.nbytes
 
-    def count(self, message: str, given: int = 0) -> int:
-        """How many of a message's runs are copied, the whole message counting as one.
+    def verify(self) -> None:
+        if (self._index[1:] < self._index[:-1]).any():
+            raise DamageError("its fingerprints are out of order")
 
-        Runs that lie inside its first `given` characters are not the generator's doing.
-        """
-        hashes = _hash_words(Unit.WORD.tokenise(message.strip()))
-        if not len(hashes):
-            return 0
-        first = max(0, len(Unit.WORD.tokenise(message[:given].strip())) - RUN + 1) if given else 0
-        starts = np.arange(first - 1, max(first, len(hashes) - RUN + 1))
-        stops = starts + RUN
-        starts[0], stops[0] = 0, len(hashes)
-        wanted = _fingerprints(hashes, starts, stops)
-        nearest = self._index.take(self._index.searchsorted(wanted), mode="clip")
-        return int(np.count_nonzero(nearest == wanted))
+    def check(self, message: str, given: int = 0) -> Copying:
+        """What lies wholly inside the first `given` characters is not the generator's doing."""
+        words = Unit.WORD.tokenise(message.strip())
+        if not words:
+            return Copying(whole=False, safe=None)
+        typed = Unit.WORD.tokenise(message[:given].strip()) if given else []
+        spans = _short_spans if len(words) <= 100 else _spans
+        starts, stops = spans(len(words), len(typed) - (typed != words[: len(typed)]))
+        wanted = _fingerprints(_hash_words(words), starts, stops)
+        found = self._index.take(self._index.searchsorted(wanted), mode="clip") == wanted
+        first = found.argmax()
+        if not found[first] or first == len(found) - 1:
+            return Copying(whole=bool(found[-1]), safe=None)
+        indent = len(message) - len(message.lstrip())
+        return Copying(bool(found[-1]), indent + len(Unit.WORD.spell(words[: stops[first] - 1])))
+
+
+def _spans(words: int, given: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Those that could be a long copy, by where they end; and last, the whole."""
+    stops = np.arange(given + 1, words + 1).repeat(len(_LENGTHS))
+    starts = stops - np.resize(_LENGTHS, len(stops))
+    return np.append(starts[starts >= 0], 0), np.append(stops[starts >= 0], words)
+
+
+_short_spans = lru_cache(maxsize=1024)(_spans)

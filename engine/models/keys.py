@@ -1,6 +1,7 @@
 """Every key's name. `docs/redis.md` says what each holds. Nothing takes a name apart again."""
 
 CATALOG = "prattle:catalog"
+IDENTITY = "prattle:store"
 ALL_MODELS, ALL_SERVERS, ALL_BOTS = "prattle:model:", "prattle:server:", "prattle:bot:"
 
 # The tables of a part, which follow its version's prefix.
@@ -27,16 +28,24 @@ def server(server_id: int) -> str:
     return f"{ALL_SERVERS}{server_id}:"
 
 
+SETTINGS_ENDING = ":settings"
+
+
 def settings(server_id: int) -> str:
-    return f"{server(server_id)}settings"
+    return f"{ALL_SERVERS}{server_id}{SETTINGS_ENDING}"
 
 
 def all_votes(server_id: int) -> str:
     return f"{server(server_id)}votes:"
 
 
+def votes_ending(name: str) -> str:
+    """How the key of any server's votes on a model ends."""
+    return f":votes:{name}:"
+
+
 def votes(server_id: int, name: str) -> str:
-    return f"{all_votes(server_id)}{name}:"
+    return f"{ALL_SERVERS}{server_id}{votes_ending(name)}"
 
 
 def all_ballots(server_id: int) -> str:
@@ -51,12 +60,15 @@ def roster(bot_id: int) -> str:
     return f"{ALL_BOTS}{bot_id}:servers"
 
 
-HEARTBEAT = "prattle:queue:heartbeat"
+def stream(kind: str, tag: str = "") -> str:
+    """A `tag` tells apart the stores that share a queue."""
+    return f"prattle:queue:{tag and tag + ':'}{kind}"
 
 
-def stream(kind: str) -> str:
-    return f"prattle:queue:{kind}"
+def heartbeat(tag: str = "") -> str:
+    return stream("heartbeat", tag)
 
 
-def replies(bot: str) -> str:
-    return f"prattle:queue:replies:{bot}"
+def inbox(name: str) -> str:
+    """A Pub/Sub channel, not a key."""
+    return f"prattle:inbox:{name}"

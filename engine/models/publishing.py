@@ -1,7 +1,7 @@
 """Adding and removing parts so that a reader sees the old model or the new one, whole.
 
-Keys that no model points to are listed in the catalog with a time after which anyone may delete
-them. A writer keeps pushing that time back, so what a killed one leaves is soon reclaimed.
+A model's key is kept while the catalog points to its version, or holds a lease on it. A writer
+keeps renewing its lease, so what a killed one leaves is soon reclaimed.
 """
 
 import secrets
@@ -11,10 +11,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from engine.errors import PrattleError, StoreError
-from engine.models.catalog import DEFAULT, MODEL, Catalog, Fields, parse
+from engine.models import keys
+from engine.models.catalog import DEFAULT, MODEL, Catalog, parse
 from engine.models.records import Kind, Model, Part, Version, check_name
+from engine.stores import Store
+from engine.stores.base import Fields
 
-LOOSE = "loose:"
+UNUSED = "loose:"  # before a prefix; the value is when its lease ends
 LEASE_SECONDS = 60.0
 _VERSIONS = "versions"
 _NOW = b"0"
@@ -24,24 +27,31 @@ _NOW = b"0"
 def draft(catalog: Catalog, name: str) -> Iterator[Version]:
     """A new version to write into. Unless it is published inside the block, it is deleted."""
     check_name(name)
-    reclaim(catalog)
+    if catalog.store.evicts():
+        raise PrattleError(
+            "This Redis deletes keys when it is full, which would ruin models. "
+            "Set its maxmemory-policy to noeviction."
+        )
+    seen = reclaim(catalog)
 
     def begin(fields: Fields) -> Version:
         number = int(fields.get(_VERSIONS, b"0")) + 1
+        while any(key.startswith(keys.version(name, number)) for key in seen):
+            number += 1  # the count was lost with the catalog
         version = Version(name=name, number=number, nonce=secrets.token_hex(4))
-        fields.update({_VERSIONS: b"%d" % number, LOOSE + version.prefix: _lease()})
+        fields.update({_VERSIONS: b"%d" % number, UNUSED + version.prefix: _lease()})
         return version
 
     def renew(fields: Fields) -> None:
-        if fields.get(loose, _NOW) != _NOW:
-            fields[loose] = _lease()
+        if fields.get(lease, _NOW) != _NOW:
+            fields[lease] = _lease()
 
     def is_published(fields: Fields) -> bool:
         return version.nonce.encode() in fields.get(MODEL + name, b"")
 
     def give_up(fields: Fields) -> None:
         if not is_published(fields):
-            fields[loose] = _NOW
+            fields[lease] = _NOW
 
     def keep_alive() -> None:
         while not finished.wait(LEASE_SECONDS / 6):
@@ -49,7 +59,7 @@ def draft(catalog: Catalog, name: str) -> Iterator[Version]:
                 catalog.change(renew)
 
     version = catalog.change(begin)
-    loose, finished = LOOSE + version.prefix, threading.Event()
+    lease, finished = UNUSED + version.prefix, threading.Event()
     threading.Thread(target=keep_alive, daemon=True).start()
     try:
         yield version
@@ -65,19 +75,21 @@ def draft(catalog: Catalog, name: str) -> Iterator[Version]:
             reclaim(catalog)
 
 
-def publish(catalog: Catalog, name: str, parts: Mapping[Kind, Part | None]) -> Model:
+def publish(
+    catalog: Catalog, name: str, parts: Mapping[Kind, Part | None], created: float | None = None
+) -> Model:
     """Point the model at parts written in open drafts. It keeps a part that is not mentioned."""
 
     def switch(fields: Fields) -> Model:
         stored = fields.get(MODEL + name)
-        old = parse(name, stored) if stored else Model(name=name, created=time.time())
+        old = parse(name, stored) if stored else Model(name=name, created=created or time.time())
         for kind, part in parts.items():
-            if part and fields.pop(LOOSE + part.version.prefix, _NOW) == _NOW:
+            if part and fields.pop(UNUSED + part.version.prefix, _NOW) == _NOW:
                 raise PrattleError(
                     "The store lost the new version while it was written. Try again."
                 )
             if kind in old.parts:
-                fields[LOOSE + old.parts[kind].version.prefix] = _NOW
+                fields[UNUSED + old.parts[kind].version.prefix] = _NOW
         model = old.model_copy(update={str(kind): part for kind, part in parts.items()})
         fields[MODEL + name] = model.model_dump_json().encode()
         return model
@@ -86,38 +98,57 @@ def publish(catalog: Catalog, name: str, parts: Mapping[Kind, Part | None]) -> M
 
 
 def remove(catalog: Catalog, name: str) -> str:
-    """Delete a model, even one that cannot be read. Returns its name as it was stored."""
+    """Delete a model, even an unreadable one, and its votes. Returns its name as it was stored."""
     name = catalog.refresh().spelling(name)
-    keys = catalog.store.keys(f"prattle:model:{name}:")
-    prefixes = {":".join(key.split(":")[:4]) + ":" for key in keys}
 
     def forget(fields: Fields) -> None:
         fields.pop(MODEL + name, None)
         if fields.get(DEFAULT) == name.encode():
             del fields[DEFAULT]
-        fields.update({LOOSE + prefix: _NOW for prefix in prefixes})
+        fields[UNUSED + keys.model(name)] = _NOW  # so that others finish this, if it is killed
 
     catalog.change(forget)
+    catalog.store.delete(vote_keys(catalog.store, name))
     reclaim(catalog)
     return name
 
 
-def reclaim(catalog: Catalog) -> None:
-    """Delete replaced and abandoned versions."""
+def vote_keys(store: Store, name: str) -> list[str]:
+    return [key for key in store.keys(keys.ALL_SERVERS) if key.endswith(keys.votes_ending(name))]
 
-    def overdue(fields: Fields) -> list[str]:
-        return [f for f, due in fields.items() if f.startswith(LOOSE) and float(due) < time.time()]
+
+def overdue(fields: Fields) -> list[str]:
+    """The leases that have run out."""
+    return [f for f, due in fields.items() if f.startswith(UNUSED) and float(due) < time.time()]
+
+
+def reclaim(catalog: Catalog) -> list[str]:
+    """Delete the keys of replaced, abandoned and orphaned versions, and return them."""
 
     def condemn(fields: Fields) -> list[str]:
         """Mark them first, so that a writer that was only asleep can no longer publish."""
         fields.update(dict.fromkeys(due := overdue(fields), _NOW))
         return due
 
-    if overdue(catalog.refresh().fields):
-        condemned = catalog.change(condemn)
-        for field in condemned:
-            catalog.store.drop(field.removeprefix(LOOSE))
+    # Listed before the catalog is read: a writer takes its lease before it writes any key.
+    listed = catalog.store.keys(keys.ALL_MODELS)
+    condemned = catalog.change(condemn) if overdue(catalog.refresh().fields) else []
+    kept = tuple(_in_use(catalog))
+    catalog.store.delete(unused := [key for key in listed if not key.startswith(kept)])
+    if condemned:
         catalog.change(lambda fields: [fields.pop(field, None) for field in condemned])
+    return unused
+
+
+def _in_use(catalog: Catalog) -> Iterator[str]:
+    for field, due in catalog.fields.items():
+        if field.startswith(UNUSED) and due != _NOW:
+            yield field.removeprefix(UNUSED)
+    for name in catalog.names():
+        try:
+            yield from [part.version.prefix for part in catalog.get(name).parts.values()]
+        except PrattleError:  # damaged, or a later Prattle's: any of its keys may matter
+            yield keys.model(name)
 
 
 def _lease() -> bytes:

@@ -1,33 +1,46 @@
-"""Asking the engine from async code: through the queue, or in this process."""
+"""The engine in this process, off the event loop."""
 
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
-from typing import Protocol
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 
-from engine.models.records import KINDS
+from engine.models.records import KINDS, Kind
 from engine.replies import Reply
 from engine.requests import Query
 from engine.service import Engine
+from engine.serving.client import BATCH, BUSY, MAX_WAITING
 from engine.stores import Store
 
 
-class Client(Protocol):
-    async def ask(self, query: Query) -> Reply: ...
-
-    async def close(self) -> None: ...
-
-
 class LocalClient:
-    """Runs the engine off the event loop, with a thread for each kind of part."""
-
     def __init__(self, store: Store, cache_mb: int) -> None:
-        self._engines = {kind: (ThreadPoolExecutor(1), Engine(store, cache_mb)) for kind in KINDS}
+        self._lines = {kind: _Line(kind, Engine(store, cache_mb)) for kind in KINDS}
 
     async def ask(self, query: Query) -> Reply:
-        thread, engine = self._engines[query.kind]
-        (reply,) = await asyncio.wrap_future(thread.submit(engine.answer, [query]))
-        return reply
+        return await self._lines[query.kind].ask(query)
 
     async def close(self) -> None:
-        for thread, _ in self._engines.values():
-            thread.shutdown(wait=False, cancel_futures=True)
+        for line in self._lines.values():
+            line.thread.shutdown(wait=False, cancel_futures=True)
+
+
+class _Line:
+    def __init__(self, kind: Kind, engine: Engine) -> None:
+        self._batch, self._engine = BATCH[kind], engine
+        self._waiting: deque[tuple[Query, Future[Reply]]] = deque()
+        self.thread = ThreadPoolExecutor(1)
+
+    async def ask(self, query: Query) -> Reply:
+        if len(self._waiting) >= MAX_WAITING:
+            return Reply(error=BUSY)
+        future: Future[Reply] = Future()
+        self._waiting.append((query, future))
+        self.thread.submit(self._answer_some)
+        return await asyncio.wrap_future(future)
+
+    def _answer_some(self) -> None:
+        taken = [self._waiting.popleft() for _ in range(min(self._batch, len(self._waiting)))]
+        wanted = [(query, f) for query, f in taken if f.set_running_or_notify_cancel()]
+        replies = self._engine.answer([query for query, _ in wanted])
+        for (_, future), reply in zip(wanted, replies, strict=True):
+            future.set_result(reply)

@@ -1,9 +1,11 @@
-"""The asking side of the queue. Every request gets one reply, text or error, by its deadline."""
+"""The asking side of the queue. A query stays in this process until a worker asks for it."""
 
 import asyncio
 import itertools
 import secrets
+from collections.abc import Coroutine, Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import redis.asyncio
@@ -13,53 +15,52 @@ from engine.models import keys
 from engine.replies import Reply
 from engine.requests import Query
 from engine.serving import protocol
+from engine.serving.client import BUSY, MAX_WAITING
+from engine.stores import Store
 from engine.stores.connections import connect, plain_errors
+from engine.stores.redis import RedisStore
 
 _NO_WORKER = "No worker is running. The host should start one with prattle worker."
-_TOO_LATE = "No worker answered in time. Try again."
 _SUBMIT = f"""
-if redis.call('EXISTS', KEYS[2]) == 0 then return 0 end
-if redis.call('XLEN', KEYS[1]) >= {protocol.MAX_WAITING} then return 1 end
-local entry = redis.call('XADD', KEYS[1], '*', 'from', ARGV[1], 'id', ARGV[2], 'request', ARGV[3])
+if redis.call('EXISTS', KEYS[2]) == 0 then return '{_NO_WORKER}' end
+if redis.call('XLEN', KEYS[1]) >= {MAX_WAITING} then return '{BUSY}' end
+redis.call('XADD', KEYS[1], '*', 'from', ARGV[1], 'id', ARGV[2])
 redis.call('PEXPIRE', KEYS[1], {protocol.KEEP_MS})
-return entry
+return ''
 """
 _WATCH_SECONDS = 0.1
+_QUIET_SECONDS = 2  # after which a ping shows whether the subscription is still alive
+
+
+@dataclass(frozen=True)
+class _Waiting:
+    body: bytes
+    reply: asyncio.Future[Reply]
 
 
 class QueueClient:
-    def __init__(self, url: str) -> None:
-        self._redis = connect(url, redis.asyncio)
-        self._name, self._numbers = secrets.token_hex(8), itertools.count()
-        self._waiting: dict[bytes, asyncio.Future[Reply | str]] = {}  # a string: why none will come
-        self._tasks: list[asyncio.Task[None]] = []
+    def __init__(self, url: str, store: Store) -> None:
+        self._redis, self._stores = connect(url, redis.asyncio), (store, RedisStore(url))
+        self._name, self._numbers, self._tag = secrets.token_hex(8), itertools.count(), ""
+        self._waiting: dict[bytes, _Waiting] = {}
+        self._connecting: asyncio.Task[None] | None = None
+        self._tasks: set[asyncio.Task[None]] = set()
         self._closed = False  # a cancellation can be lost inside redis-py, so the loops check this
 
     async def ask(self, query: Query) -> Reply:
-        if not self._tasks:
-            self._tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._watch())]
-        number, stream = b"%d" % next(self._numbers), protocol.STREAMS[query.kind]
-        future = self._waiting[number] = asyncio.get_running_loop().create_future()
-        timer = future.get_loop().call_later(
-            protocol.DEADLINE_SECONDS, self._settle, number, _TOO_LATE
-        )
-        body = protocol.encode(query)
+        ticket = f"{self._name}-{next(self._numbers)}".encode()
+        future: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
         try:
-            entry = await self._command(
-                "EVAL", _SUBMIT, 2, stream, protocol.HEARTBEAT, self._name, number, body
-            )
-            if isinstance(entry, int):
-                return Reply(error=protocol.BUSY if entry else _NO_WORKER)
-            if isinstance(outcome := await future, Reply):
-                return outcome
-            if outcome in (_NO_WORKER, _TOO_LATE):
-                await self._command("XDEL", stream, entry)  # so that it never runs
-            return Reply(error=outcome)
+            await self._connected()
+            self._waiting[ticket] = _Waiting(protocol.encode(query), future)
+            tag, refusal = self._tag, await self._submit(query, ticket)
+            if refusal == _NO_WORKER and await self._read_tag() != tag:  # the store was emptied
+                refusal = await self._submit(query, ticket)
+            return Reply(error=refusal) if refusal else await future
         except StoreError as error:
             return Reply(error=str(error))
         finally:
-            timer.cancel()
-            self._waiting.pop(number, None)
+            self._waiting.pop(ticket, None)
 
     async def close(self) -> None:
         self._closed = True
@@ -67,36 +68,89 @@ class QueueClient:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
         await self._redis.aclose()
+        self._stores[1].close()
 
     async def _command(self, *words: str | bytes | float) -> Any:
         with plain_errors():
             return await self._redis.execute_command(*words)
 
-    def _settle(self, number: bytes, outcome: Reply | str) -> None:
-        """Delivery is at least once, so all but the first outcome are dropped."""
-        if (future := self._waiting.pop(number, None)) and not future.done():
-            future.set_result(outcome)
+    async def _submit(self, query: Query, ticket: bytes) -> str:
+        """Returns why the ticket was refused, if it was."""
+        names = keys.stream(query.kind, self._tag), keys.heartbeat(self._tag)
+        refusal: bytes = await self._command("EVAL", _SUBMIT, 2, *names, self._name, ticket)
+        return refusal.decode()
 
-    async def _listen(self) -> None:
-        while not self._closed:
-            try:
-                if popped := await self._command("BLPOP", keys.replies(self._name), 1):
-                    number, _, body = popped[1].partition(b" ")
-                    with suppress(ValueError):
-                        self._settle(number, Reply.model_validate_json(body))
-            except StoreError:
-                await asyncio.sleep(_WATCH_SECONDS)
+    async def _read_tag(self) -> str:
+        self._tag = await asyncio.to_thread(protocol.queue_tag, *self._stores)
+        return self._tag
 
-    async def _watch(self) -> None:
-        """Fail waiting requests as soon as it is plain that no one will answer them."""
-        while not self._closed:
+    async def _connected(self) -> None:
+        """Askers share one attempt. After a failure, the next asker makes another."""
+        if self._connecting is None:
+            self._connecting = self._spawn(self._connect())
+        await asyncio.shield(self._connecting)
+
+    async def _connect(self) -> None:
+        inbox = self._redis.pubsub()
+        try:
+            await self._read_tag()
+            with plain_errors():
+                await inbox.subscribe(keys.inbox(self._name))
+                await inbox.get_message(timeout=_QUIET_SECONDS)  # the confirmation
+        except BaseException:
+            self._connecting = None
+            await inbox.aclose()
+            raise
+        self._spawn(self._listen(inbox))
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    async def _listen(self, inbox: Any) -> None:
+        watch = self._spawn(self._watch(self._connecting))
+        try:
+            with plain_errors():
+                while not self._closed:
+                    message = await inbox.get_message(timeout=_QUIET_SECONDS)
+                    if message is None:
+                        await inbox.ping()
+                    elif message["type"] == "message":
+                        await self._receive(message["data"])
+        except StoreError as error:
+            self._fail(self._waiting, str(error))
+        finally:
+            self._connecting = None
+            watch.cancel()
+            await inbox.aclose()
+
+    async def _receive(self, message: bytes) -> None:
+        if message.startswith(protocol.WANTED):
+            worker, *tickets = message.removeprefix(protocol.WANTED).split()
+            bodies = {t: self._waiting[t].body if t in self._waiting else b"" for t in tickets}
+            await self._command("PUBLISH", keys.inbox(worker.decode()), protocol.pack(bodies))
+            return
+        for ticket, body in protocol.unpack(message.removeprefix(protocol.ANSWERS)):
+            with suppress(ValueError):
+                self._settle(ticket, Reply.model_validate_json(body))
+
+    async def _watch(self, connection: object) -> None:
+        """Fail waiting queries as soon as it is plain that no one will answer them."""
+        while self._connecting is connection:
             await asyncio.sleep(_WATCH_SECONDS)
-            numbers = list(self._waiting)
+            tickets = list(self._waiting)
             try:
-                if not numbers or await self._command("EXISTS", protocol.HEARTBEAT):
-                    continue
-                cause = _NO_WORKER
+                if tickets and not await self._command("EXISTS", keys.heartbeat(self._tag)):
+                    self._fail(tickets, _NO_WORKER)
             except StoreError as error:
-                cause = str(error)
-            for number in numbers:
-                self._settle(number, cause)
+                self._fail(tickets, str(error))
+
+    def _fail(self, tickets: Iterable[bytes], cause: str) -> None:
+        for ticket in list(tickets):
+            self._settle(ticket, Reply(error=cause))
+
+    def _settle(self, ticket: bytes, reply: Reply) -> None:
+        """Delivery is at least once, so all but the first reply are dropped."""
+        if (waiting := self._waiting.pop(ticket, None)) and not waiting.reply.done():
+            waiting.reply.set_result(reply)

@@ -1,11 +1,16 @@
 """What Prattle needs of a store: named hashes of bytes."""
 
+import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from engine.errors import DamageError
 
 REVISION = "revision"
 _CHUNK = 1 << 20
+Fields = dict[str, bytes]
+_Result = TypeVar("_Result")
 
 
 class Store(ABC):
@@ -25,7 +30,7 @@ class Store(ABC):
     def get_many(self, key: str, fields: Sequence[str]) -> list[bytes | None]: ...
 
     @abstractmethod
-    def read(self, key: str) -> dict[str, bytes]:
+    def read(self, key: str) -> Fields:
         """The whole of a small hash, at one instant."""
 
     @abstractmethod
@@ -36,8 +41,11 @@ class Store(ABC):
     def put(self, key: str, pairs: Sequence[bytes]) -> None: ...
 
     @abstractmethod
-    def swap(self, key: str, revision: bytes, pairs: Sequence[bytes]) -> bool:
-        """Replace a small hash at once, if its `REVISION` field (empty when absent) is as given."""
+    def swap(self, key: str, revision: bytes, pairs: Sequence[bytes], whole: bool = True) -> bool:
+        """Write at once, if the `REVISION` field (empty when absent) is as given.
+
+        With `whole`, the pairs replace all that the hash held.
+        """
 
     @abstractmethod
     def size(self, key: str) -> int: ...
@@ -46,8 +54,7 @@ class Store(ABC):
     def keys(self, prefix: str) -> list[str]: ...
 
     @abstractmethod
-    def drop(self, prefix: str) -> None:
-        """Delete every hash whose key begins with `prefix`."""
+    def delete(self, keys: Sequence[str]) -> None: ...
 
     @abstractmethod
     def expire(self, key: str, at: float) -> None:
@@ -62,7 +69,26 @@ class Store(ABC):
         """Whether so many fields, holding so many bytes in all, may fit."""
 
     @abstractmethod
+    def evicts(self) -> bool:
+        """Whether it makes room for new data by deleting models."""
+
+    @abstractmethod
     def close(self) -> None: ...
+
+    def drop(self, prefix: str) -> None:
+        """Delete every hash whose key begins with `prefix`."""
+        self.delete(self.keys(prefix))
+
+    def change(self, key: str, edit: Callable[[Fields], _Result]) -> _Result:
+        """Edit a small hash in place, at once or not at all. `edit` reruns if it loses a race."""
+        while True:
+            fields = self.read(key)
+            revision = fields.get(REVISION, b"")
+            result = edit(fields)
+            fields[REVISION] = new_revision()
+            pairs = [cell for field, value in fields.items() for cell in (field.encode(), value)]
+            if self.swap(key, revision, pairs):
+                return result
 
     def put_all(self, batches: Iterable[tuple[str, Sequence[bytes]]]) -> None:
         """Put each batch in its hash. A store may write one while the next is being made."""
@@ -75,5 +101,11 @@ class Store(ABC):
             self.put(key, [b"%d" % number, blob[start : start + _CHUNK]])
 
     def get_blob(self, key: str) -> bytes:
-        numbers = count()
-        return b"".join(iter(lambda: self.get(key, str(next(numbers))) or b"", b""))
+        chunks = [self.get(key, str(number)) for number in range(self.size(key))]
+        if not all(chunks):
+            raise DamageError("a chunk is missing")
+        return b"".join(filter(None, chunks))
+
+
+def new_revision() -> bytes:
+    return secrets.token_hex(8).encode()

@@ -10,6 +10,11 @@ import redis
 from engine.errors import PrattleError, StoreError
 
 _OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 2, "protocol": 2}
+_BAD_URL = "A Redis URL must look like redis://localhost:6379/0."
+_BAD_PASSWORD = (
+    "A Redis URL must look like redis://:password@localhost:6379/0, with any / ? # [ ] or % in "
+    "the password escaped as %2F %3F %23 %5B %5D or %25."
+)
 
 
 def connect(url: str, flavour: Any = redis) -> Any:
@@ -18,9 +23,16 @@ def connect(url: str, flavour: Any = redis) -> Any:
     `flavour` is `redis` or `redis.asyncio`.
     """
     try:
+        if "@" in url and "@" not in urlsplit(url).netloc:  # the password was cut short
+            raise ValueError
         pool = flavour.BlockingConnectionPool.from_url(url, **_OPTIONS)
+        pool.connection_class(
+            **pool.connection_kwargs
+        )  # options are otherwise checked at first use
     except ValueError:
-        raise PrattleError("A Redis URL must look like redis://localhost:6379/0.") from None
+        raise PrattleError(_BAD_PASSWORD if "@" in url else _BAD_URL) from None
+    except (TypeError, redis.RedisError):
+        raise PrattleError("A Redis URL has an option after its ? that is not known.") from None
     return flavour.Redis.from_pool(pool)
 
 

@@ -15,8 +15,8 @@ from engine.stores.connections import connect, plain_errors, without_secrets
 # Deleting first makes a full Redis run the rest, so that a model can be removed to make room.
 _SWAP = f"""
 if (redis.call('HGET', KEYS[1], '{REVISION}') or '') ~= ARGV[1] then return 0 end
-redis.call('DEL', KEYS[1])
-for i = 2, #ARGV, 2 do redis.call('HSET', KEYS[1], ARGV[i], ARGV[i + 1]) end
+if ARGV[2] == '1' then redis.call('DEL', KEYS[1]) end
+for i = 3, #ARGV, 2 do redis.call('HSET', KEYS[1], ARGV[i], ARGV[i + 1]) end
 return 1
 """
 _BYTES_PER_FIELD = 32  # the least that Redis adds to a field of a large hash
@@ -82,8 +82,8 @@ class RedisStore(Store):
                         break
         connection.disconnect()
 
-    def swap(self, key: str, revision: bytes, pairs: Sequence[bytes]) -> bool:
-        return bool(self.command("EVAL", _SWAP, 1, key, revision, *pairs))
+    def swap(self, key: str, revision: bytes, pairs: Sequence[bytes], whole: bool = True) -> bool:
+        return bool(self.command("EVAL", _SWAP, 1, key, revision, int(whole), *pairs))
 
     def size(self, key: str) -> int:
         return int(self.command("HLEN", key))
@@ -93,8 +93,8 @@ class RedisStore(Store):
         with plain_errors():
             return sorted({key.decode() for key in self._redis.scan_iter(pattern, count=2000)})
 
-    def drop(self, prefix: str) -> None:
-        if keys := self.keys(prefix):
+    def delete(self, keys: Sequence[str]) -> None:
+        if keys:
             self.command("UNLINK", *keys)
 
     def expire(self, key: str, at: float) -> None:
@@ -104,9 +104,20 @@ class RedisStore(Store):
         """Redis expires keys by itself."""
 
     def has_room(self, fields: int, payload: int) -> bool:
-        memory = self.command("INFO", "memory")
-        needed = memory["used_memory"] + fields * _BYTES_PER_FIELD + payload
+        memory = self.info("memory")
+        needed = memory.get("used_memory", 0) + fields * _BYTES_PER_FIELD + payload
         return not 0 < memory.get("maxmemory", 0) < needed
+
+    def evicts(self) -> bool:
+        """The `volatile` policies take only keys that expire, and a model's never do."""
+        memory = self.info("memory")
+        return bool(memory.get("maxmemory")) and "allkeys" in memory.get("maxmemory_policy", "")
+
+    def info(self, section: str = "default") -> dict[str, Any]:
+        """Nothing, where this user may not ask or the command is disabled."""
+        with plain_errors(), suppress(ResponseError):
+            return dict(self._redis.info(section))
+        return {}
 
     def close(self) -> None:
         self._redis.close()

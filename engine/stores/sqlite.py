@@ -1,16 +1,17 @@
 """The store in one SQLite file: a table for each hash, and a directory of them."""
 
+import os
 import shutil
 import sqlite3
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import chain, islice
 from pathlib import Path
 
 from engine.errors import StoreError
-from engine.stores.base import REVISION, Store
+from engine.stores.base import REVISION, Fields, Store
 
 _EACH_CONNECTION = """
 PRAGMA trusted_schema = OFF;
@@ -30,36 +31,32 @@ _ROWS_PER_STATEMENT, _BATCHES_PER_COMMIT = 400, 16
 
 
 class SqliteStore(Store):
-    def __init__(self, path: Path, *, read_only: bool = False) -> None:
+    """Reads and writes have a connection each, so a read never queues behind a waiting write."""
+
+    def __init__(self, path: Path, *, foreign: bool = False) -> None:
+        """A `foreign` file is only read, and is not trusted."""
         self.location, self._path = str(path), path
-        self._lock = threading.RLock()
         with self._plain_errors():
-            if not read_only:
+            if not foreign:
                 path.parent.mkdir(parents=True, exist_ok=True)
-            uri = path.resolve().as_uri() + ("?immutable=1" if read_only else "")
-            self._db = sqlite3.connect(
-                uri, uri=True, timeout=120, isolation_level=None, check_same_thread=False
-            )
-            self._db.executescript(_EACH_CONNECTION)
-            if read_only:
+            uri = path.resolve().as_uri() + ("?immutable=1" if foreign or _is_frozen(path) else "")
+            self._reader, self._writer = _Connection(uri), _Connection(uri)
+            db = self._reader.db
+            if foreign:
                 # Views and triggers are programs, and a file from elsewhere gets to run none.
-                self._db.set_authorizer(
-                    lambda *a: sqlite3.SQLITE_DENY if a[4] else sqlite3.SQLITE_OK
-                )
-            elif not self._db.execute(
-                "SELECT 1 FROM sqlite_master WHERE name = 'hashes'"
-            ).fetchone():
-                self._db.executescript(_NEW_FILE)
+                db.set_authorizer(lambda *a: sqlite3.SQLITE_DENY if a[4] else sqlite3.SQLITE_OK)
+            elif not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'hashes'").fetchone():
+                db.executescript(_NEW_FILE)
 
     def get(self, key: str, field: str) -> bytes | None:
-        rows = self._select(key, "field, value", "WHERE field = ?", field.encode())
-        return rows[0][1] if rows else None
+        return self.get_many(key, [field])[0]
 
     def get_many(self, key: str, fields: Sequence[str]) -> list[bytes | None]:
-        with self._transaction():
-            return [self.get(key, field) for field in fields]
+        with self._reading() as db:
+            table = _table(db, key)
+            return [_value(db, table, field) for field in fields]
 
-    def read(self, key: str) -> dict[str, bytes]:
+    def read(self, key: str) -> Fields:
         return {field.decode(): value for field, value in self._select(key, "field, value")}
 
     def scan(self, key: str) -> Iterator[list[bytes]]:
@@ -69,31 +66,25 @@ class SqliteStore(Store):
             first = rows[-1][0] + b"\0"
 
     def put(self, key: str, pairs: Sequence[bytes]) -> None:
-        with self._transaction("IMMEDIATE"):
-            table = self._table(key) or self._create(key)
-            for start in range(0, len(pairs), 2 * _ROWS_PER_STATEMENT):
-                # sqlite3 looks for an adapter for every `bytes`, but binds a `bytearray` at once.
-                cells = list(map(bytearray, pairs[start : start + 2 * _ROWS_PER_STATEMENT]))
-                rows = ",".join(["(?,?)"] * (len(cells) // 2))
-                self._db.execute(f"INSERT OR REPLACE INTO {table} VALUES {rows}", cells)
+        self.put_all([(key, pairs)])
 
     def put_all(self, batches: Iterable[tuple[str, Sequence[bytes]]]) -> None:
         """Several batches share a commit. They are made first, so that the lock is held briefly."""
         waiting = iter(batches)
         while group := list(islice(waiting, _BATCHES_PER_COMMIT)):
-            with self._transaction("IMMEDIATE"):
-                super().put_all(group)
+            with self._writing() as db:
+                for key, pairs in group:
+                    _insert(db, _table(db, key) or _create(db, key), pairs)
 
-    def swap(self, key: str, revision: bytes, pairs: Sequence[bytes]) -> bool:
-        with self._transaction("IMMEDIATE"):
-            if (self.get(key, REVISION) or b"") != revision:
+    def swap(self, key: str, revision: bytes, pairs: Sequence[bytes], whole: bool = True) -> bool:
+        with self._writing() as db:
+            table = _table(db, key)
+            if (_value(db, table, REVISION) or b"") != revision:
                 return False
-            self._db.execute(f"DELETE FROM {self._table(key) or self._create(key)}")
-            self.put(key, pairs)
-        with self._lock, self._plain_errors():
-            self._db.execute(
-                "PRAGMA wal_checkpoint"
-            )  # syncs, so a published model outlives a power cut
+            if table and whole:
+                db.execute(f"DELETE FROM {table}")
+            _insert(db, table or _create(db, key), pairs)
+        self._checkpoint("PASSIVE")  # syncs, so a published model outlives a power cut
         return True
 
     def size(self, key: str) -> int:
@@ -102,61 +93,66 @@ class SqliteStore(Store):
     def keys(self, prefix: str) -> list[str]:
         return self._keys("substr(key, 1, ?) = ?", len(prefix), prefix)
 
-    def drop(self, prefix: str) -> None:
-        self._drop(self.keys(prefix))
+    def delete(self, keys: Sequence[str]) -> None:
+        for key in keys:
+            with self._writing() as db:
+                if table := _table(db, key):
+                    db.execute(f"DROP TABLE {table}")
+                    db.execute("DELETE FROM hashes WHERE key = ?", (key,))
+        if keys:
+            self._checkpoint("TRUNCATE")  # or the log would go on holding what was deleted
 
     def expire(self, key: str, at: float) -> None:
-        with self._transaction("IMMEDIATE"):
-            self._db.execute("UPDATE hashes SET expires = ? WHERE key = ?", (at, key))
+        with self._writing() as db:
+            db.execute("UPDATE hashes SET expires = ? WHERE key = ?", (at, key))
 
     def tidy(self) -> None:
-        self._drop(self._keys("expires <= ?", time.time()))
+        self.delete(self._keys("expires <= ?", time.time()))
 
     def has_room(self, fields: int, payload: int) -> bool:
         return shutil.disk_usage(self._path.parent).free > payload + 6 * fields
 
+    def evicts(self) -> bool:
+        return False
+
+    def is_sound(self) -> bool:
+        """Whether the file's structure holds, and every index agrees with its table."""
+        with self._reading() as db:
+            return db.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+
     def close(self) -> None:
-        self._db.close()
-
-    def _table(self, key: str) -> str | None:
-        found = self._db.execute("SELECT id FROM hashes WHERE key = ?", (key,)).fetchone()
-        return f"hash{int(found[0])}" if found else None
-
-    def _create(self, key: str) -> str:
-        table = f"hash{self._db.execute('INSERT INTO hashes (key) VALUES (?)', (key,)).lastrowid}"
-        # Not WITHOUT ROWID: there, passing a long row in a search means reading all of it.
-        self._db.execute(f"CREATE TABLE {table} (field BLOB PRIMARY KEY, value BLOB)")
-        return table
+        for connection in (self._writer, self._reader):
+            with connection.lock:
+                connection.db.close()
 
     def _select(
         self, key: str, columns: str, clause: str = "", *values: bytes
     ) -> list[tuple[bytes, ...]]:
-        with self._transaction():
-            table = self._table(key)
+        with self._reading() as db:
+            table = _table(db, key)
             query = f"SELECT {columns} FROM {table} {clause}"
-            return self._db.execute(query, values).fetchall() if table else []
+            return db.execute(query, values).fetchall() if table else []
 
     def _keys(self, condition: str, *values: str | float) -> list[str]:
-        with self._transaction():
+        with self._reading() as db:
             query = f"SELECT key FROM hashes WHERE {condition} ORDER BY key"
-            return [key for (key,) in self._db.execute(query, values)]
+            return [key for (key,) in db.execute(query, values)]
 
-    def _drop(self, keys: Sequence[str]) -> None:
-        for key in keys:
-            with self._transaction("IMMEDIATE"):
-                if table := self._table(key):
-                    self._db.execute(f"DROP TABLE {table}")
-                    self._db.execute("DELETE FROM hashes WHERE key = ?", (key,))
+    def _checkpoint(self, mode: str) -> None:
+        with self._writer.lock, self._plain_errors():
+            self._writer.db.execute(f"PRAGMA wal_checkpoint({mode})")
+
+    def _reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        return self._transaction(self._reader, "BEGIN")
+
+    def _writing(self) -> AbstractContextManager[sqlite3.Connection]:
+        return self._transaction(self._writer, "BEGIN IMMEDIATE")
 
     @contextmanager
-    def _transaction(self, mode: str = "") -> Iterator[None]:
-        with self._lock, self._plain_errors():
-            if self._db.in_transaction:
-                yield
-                return
-            self._db.execute(f"BEGIN {mode}")
-            with self._db:
-                yield
+    def _transaction(self, connection: "_Connection", begin: str) -> Iterator[sqlite3.Connection]:
+        with connection.lock, self._plain_errors(), connection.db as db:
+            db.execute(begin)
+            yield db
 
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:
@@ -165,3 +161,43 @@ class SqliteStore(Store):
         except (sqlite3.Error, OSError) as error:
             cause = getattr(error, "strerror", error)
             raise StoreError(f"Cannot use {self._path.name}: {cause}.") from error
+
+
+class _Connection:
+    def __init__(self, uri: str) -> None:
+        self.lock = threading.Lock()
+        self.db = sqlite3.connect(
+            uri, uri=True, timeout=120, isolation_level=None, check_same_thread=False
+        )
+        self.db.executescript(_EACH_CONNECTION)
+
+
+def _is_frozen(path: Path) -> bool:
+    """Whether no log can be kept beside the file, and no other process keeps one."""
+    return not (os.access(path.parent, os.W_OK) or Path(f"{path}-wal").exists())
+
+
+def _table(db: sqlite3.Connection, key: str) -> str | None:
+    found = db.execute("SELECT id FROM hashes WHERE key = ?", (key,)).fetchone()
+    return f"hash{int(found[0])}" if found else None
+
+
+def _create(db: sqlite3.Connection, key: str) -> str:
+    table = f"hash{db.execute('INSERT INTO hashes (key) VALUES (?)', (key,)).lastrowid}"
+    # Not WITHOUT ROWID: there, passing a long row in a search means reading all of it.
+    db.execute(f"CREATE TABLE {table} (field BLOB PRIMARY KEY, value BLOB)")
+    return table
+
+
+def _value(db: sqlite3.Connection, table: str | None, field: str) -> bytes | None:
+    query = f"SELECT value FROM {table} WHERE field = ?"
+    found = db.execute(query, (field.encode(),)).fetchone() if table else None
+    return found[0] if found else None
+
+
+def _insert(db: sqlite3.Connection, table: str, pairs: Sequence[bytes]) -> None:
+    for start in range(0, len(pairs), 2 * _ROWS_PER_STATEMENT):
+        # sqlite3 looks for an adapter for every `bytes`, but binds a `bytearray` at once.
+        cells = list(map(bytearray, pairs[start : start + 2 * _ROWS_PER_STATEMENT]))
+        rows = ",".join(["(?,?)"] * (len(cells) // 2))
+        db.execute(f"INSERT OR REPLACE INTO {table} VALUES {rows}", cells)

@@ -1,7 +1,8 @@
 """Blocked words, found whatever their case, accents or spacing, and only as whole words."""
 
 import re
-from collections.abc import Callable
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from engine.settings import Settings
@@ -13,8 +14,15 @@ _SLURS = """
 nigger nigga niggah negress pickaninny darkie darky jigaboo kike yid wetback beaner raghead
 towelhead paki chinaman chinamen faggot tranny trannies shemale retard retarded
 """
+INVITES = (
+    *(f"{host}/" for host in ("discord.gg", "discord.io", "discord.me", "dsc.gg")),
+    *(f"{host}/invite" for host in ("discord.com", "discordapp.com")),
+)
+"""A bot that posts these from its corpus would advertise other servers."""
 _EDGE = rf"[^\W_{UNSPACED}]"  # a letter or digit of a script that has spaces
 _SPACERS = "._*~|-"
+_ATOM = rf"{_EDGE}+|[^\s{_SPACERS}]"  # a blocked word begins and ends only between these
+MASK = "(blocked)"
 _WHITE_SPACE = " \t\n\r\v\f\x1c\x1d\x1e\x1f\x85\u1680\u2028\u2029"  # folding makes the rest spaces
 
 
@@ -23,26 +31,45 @@ def standing_words(settings: Settings) -> tuple[str, ...]:
     return (*(_SLURS.split() if settings.block_slurs else ()), *settings.blocked_words)
 
 
-@lru_cache(maxsize=1024)
-def blocker(words: tuple[str, ...]) -> Callable[[str], bool]:
-    """A test of whether a text holds one of the words, or its plural in -s."""
-    spellings = {_squeeze(fold_text(word)) for word in words} - {""}
+class Blocklist:
+    """Its time is bounded by the text's length times the longest word's, whatever the list."""
 
-    def holds(text: str) -> bool:
+    def __init__(self, words: Iterable[str]) -> None:
+        self._words = {_squeeze(fold_text(word)) for word in words} - {""}
+        self._spellings = sorted(self._words | {f"{word}s" for word in self._words})
+
+    def finds(self, text: str) -> bool:
+        """Whether the text holds one of the words, or its plural in -s."""
         folded = fold_text(text)
-        suspects = filter(_squeeze(folded).__contains__, spellings)  # nearly always none
-        return any(re.search(_pattern(word), folded) for word in suspects)
+        if not any(map(_squeeze(folded).__contains__, self._words)):  # nearly always so
+            return False
+        atoms = re.findall(_ATOM, folded)
+        return any(self._begins(atoms, at) for at in range(len(atoms)))
 
-    return holds
+    def mask(self, text: str) -> str:
+        """Hide each blocked word; where that is not enough, its line, or else everything."""
+        for stretch in (r"\S+", r".+", r"(?s).+"):
+            if self.finds(text):
+                text = re.sub(stretch, lambda m: MASK if self.finds(m[0]) else m[0], text)
+        return text
+
+    def _begins(self, atoms: Sequence[str], start: int) -> bool:
+        joined = ""
+        for at in range(start, len(atoms)):
+            joined += atoms[at]
+            place = bisect_left(self._spellings, joined)
+            if place == len(self._spellings) or not self._spellings[place].startswith(joined):
+                break
+            if self._spellings[place] == joined:
+                return True
+        return False
+
+
+blocklist = lru_cache(maxsize=256)(Blocklist)
+"""The one matcher of each list."""
 
 
 def _squeeze(folded: str) -> str:
     for spacer in _SPACERS + _WHITE_SPACE:  # many times faster than `translate` outside ASCII
         folded = folded.replace(spacer, "")
     return folded
-
-
-def _pattern(word: str) -> str:
-    before = f"(?<!{_EDGE})" if re.match(_EDGE, word[0]) else ""
-    after = f"s?(?!{_EDGE})" if re.match(_EDGE, word[-1]) else ""
-    return before + rf"[\s{_SPACERS}]*".join(map(re.escape, word)) + after

@@ -1,21 +1,27 @@
 """Spellings with the differences that people overlook taken out."""
 
-import re
 import string
 import unicodedata
+from collections.abc import Callable
+from functools import cache, partial
 
 from engine.text.tokens import Unit
 
-_UNSEEN = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060-\u2064\ufe00-\ufe0f\ufeff]")
 _STRAIGHT = dict.fromkeys("‘’ʼ", "'") | dict.fromkeys("“”„", '"')
 _EDGES = string.punctuation + string.whitespace + "«»—–¿¡、。「」『』"
+_UNSEEN = r"[\p{Default_Ignorable_Code_Point}\p{Cf}[\p{Cc}--[\s\x1c-\x1f]]]"
+# Many scripts spell with marks of their own, and those stay on their own letters.
+_ACCENTS = (
+    r"[\p{Inherited}--\p{scx=Arabic}--\p{scx=Hiragana}]"
+    r"|(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{Han}\p{Common}]\p{M}*)\p{M}"
+)
 
 
 def fold_text(text: str) -> str:
     """Drop case, accents, invisible characters and the curl of quotes."""
-    if text.isascii():
+    if text.isascii() and text.replace("\n", "").isprintable():
         return text.lower()
-    bare = _UNSEEN.sub("", unicodedata.normalize("NFKD", text).casefold())
+    bare = _without(_ACCENTS)(_without(_UNSEEN)(unicodedata.normalize("NFKD", text).casefold()))
     for curly, straight in _STRAIGHT.items():
         bare = bare.replace(curly, straight)
     return unicodedata.normalize("NFC", bare)
@@ -25,3 +31,10 @@ def fold_word(token: str) -> str:
     """The key under which a word token is indexed: folded, and without the punctuation round it."""
     folded = fold_text(Unit.WORD.spell([token]) if "~" in token else token)
     return folded.strip(_EDGES).replace("'", "") or token
+
+
+@cache
+def _without(pattern: str) -> Callable[[str], str]:
+    import regex  # `re` knows no Unicode properties; plain ASCII never pays for the import
+
+    return partial(regex.compile(pattern, regex.VERSION1).sub, "")

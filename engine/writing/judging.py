@@ -1,4 +1,4 @@
-"""Judging the candidates that a generator draws for a request."""
+"""Judging the candidates that a writer draws for one passage of a reply."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -6,103 +6,126 @@ from itertools import filterfalse
 from random import Random
 
 from engine.models.copies import CopyIndex
-from engine.models.records import Layout, Part
+from engine.models.records import Layout
 from engine.requests import Generator, Request
-from engine.text.blocklist import blocker
+from engine.text.blocklist import blocklist
 from engine.text.endings import last_sentence_end, last_word_end, unpaired
 from engine.text.tokens import gap_between
 
 # What each flaw costs. Any copy is worse than any rough edge, and silence is worst.
-_SILENT, _COPIED, _CUT, _UNPAIRED = 1e9, 10.0, 3.0, 1.0
+_SILENT, _LONG_COPY, _SHORT_COPY, _CUT, _UNPAIRED = 1e9, 1e6, 10.0, 3.0, 1.0
 _TRIES = {Generator.MARKOV: 60, Generator.LSTM: 5, Generator.BLEND: 5}
 _MANY_MESSAGES = 20  # so long a draw seldom comes clean, so its blocked messages are dropped
-_FULL_TRIES_UP_TO = 2000  # characters; a longer reply gets fewer
+_FULL_TRIES_UP_TO = 2000  # characters; a longer passage gets fewer
 
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """One draw. Unless it has `ended`, it runs past the length, so that its last word is known."""
+    """One draw. Unless it has `ended`, it runs past the room, so that its last word is known."""
 
     given: str  # what was there before drawing
     messages: Sequence[str]  # the first continues `given`, and begins with any gap after it
     ended: bool
     topic: str = ""
     note: str = ""
+    respelled: str = ""  # the end of `given`, where the corpus spells it otherwise
 
 
 @dataclass(frozen=True, slots=True)
 class Judged:
     candidate: Candidate
-    text: str  # as it would be sent
+    text: str  # within the room
+    whole: bool  # whether it ends naturally
     cost: float  # of its flaws
+    safe: int | None = None  # if it holds a long copy: how much of the text comes before that
 
 
 @dataclass(slots=True)
 class Job:
-    """A request on its way to a reply."""
+    """One passage to be written. Most replies are a single passage."""
 
     request: Request
-    part: Part
+    layout: Layout
     copies: CopyIndex | None
-    random: Random = field(init=False)
+    random: Random
+    given: str  # the seed, or the end of the passages so far
+    room: int  # the most characters to add
+    opens: bool = True  # whether it is the reply's first
+    after_end: bool = False  # whether `given` ends a message
+    splices: int = 0  # how often it was begun again, because it could only copy
     tries: int = field(init=False)
-    best: Judged | None = None
+    best: Judged | None = field(init=False, default=None)
 
     def __post_init__(self) -> None:
         request = self.request
-        self.random = Random((request.random_seed or 0) if request.repeats else None)
-        share = min(1, _FULL_TRIES_UP_TO / request.length)
+        share = min(1, _FULL_TRIES_UP_TO / self.room)
         varies = request.temperature_used > 0 or request.about or request.in_reply_to
         self.tries = max(2, int(_TRIES[request.generator] * share)) if varies else 1
 
     @property
     def fills(self) -> bool:
         """Whether the reply runs to its length, through the ends of messages."""
-        return self.request.fill or self.part.layout is Layout.RAW
+        return self.request.fill or self.layout is Layout.RAW
 
     def consider(self, candidate: Candidate) -> None:
         self.tries -= 1
-        is_blocked, messages = blocker(self.request.blocked), candidate.messages
-        text, whole = self._trim(candidate)
+        is_blocked, messages = blocklist(self.request.blocked).finds, candidate.messages
+        text, starts, whole = self._trim(candidate)
         if (blocked := is_blocked(text)) and len(messages) > _MANY_MESSAGES:
             kept = [messages[0], *filterfalse(is_blocked, messages[1:-1])]  # the last is unfinished
             candidate = replace(candidate, messages=kept, ended=True)
-            text, whole = self._trim(candidate)
+            text, starts, whole = self._trim(candidate)
             blocked = is_blocked(text)
         if blocked:
             return
-        cost = self._cost(candidate, text, whole)
-        if self.best is None or cost < self.best.cost:
-            self.best = Judged(candidate, text, cost)
+        cost, safe = self._roughness(text, whole), None
+        if self.copies and self._would_lead(cost):
+            short_copies, safe = self._copying(self.copies, candidate, text, starts)
+            cost += _SHORT_COPY * short_copies + _LONG_COPY * (safe is not None)
+        if self._would_lead(cost):
+            self.best = Judged(candidate, text, whole, cost, safe)
         if cost == 0:
             self.tries = 0
 
-    def _trim(self, candidate: Candidate) -> tuple[str, bool]:
-        """The candidate's text within the length, and whether it ends naturally."""
-        given, (first, *later) = candidate.given, candidate.messages
-        pieces = [given + (first if given[-1:].strip() else first.lstrip(" "))]
-        on_lines = self.request.fill and self.part.layout is Layout.LINES
-        for message in filter(None, later):
-            gap = "\n" if on_lines and pieces[-1] else gap_between(pieces[-1], message)
-            pieces += [gap, message]
-        text, start = "".join(pieces), len(given)
-        stop = len(self.request.seed) + self.request.length
-        if len(text) <= stop:
-            return text, candidate.ended
-        if not self.fills and (end := last_sentence_end(text, start, stop)):
-            return text[:end], True
-        return text[: last_word_end(text, start, stop) or stop], False
+    def _would_lead(self, cost: float) -> bool:
+        return self.best is None or cost < self.best.cost
 
-    def _cost(self, candidate: Candidate, text: str, whole: bool) -> float:
-        if not self.fills and not text[len(self.request.seed) :].strip():
+    def _trim(self, candidate: Candidate) -> tuple[str, list[int], bool]:
+        """The text within the room, where its later messages start, and if it ends naturally."""
+        given, (first, *later) = candidate.given, candidate.messages
+        text, starts = given + (first if given[-1:].strip() else first.lstrip(" ")), []
+        on_lines = self.request.fill and self.layout is Layout.LINES
+        for message in filter(None, later):
+            text += "\n" if on_lines and text else gap_between(text[-2:], message)
+            starts.append(len(text))
+            text += message
+        start, stop = len(given), len(self.given) + self.room
+        if len(text) <= stop:
+            return text, starts, candidate.ended
+        if not self.fills and (end := last_sentence_end(text, start, stop)):
+            return text[:end], starts, True
+        return text[: last_word_end(text, start, stop) or stop], starts, False
+
+    def _roughness(self, text: str, whole: bool) -> float:
+        if self.fills:
+            return 0
+        if not text[len(self.given) :].strip():
             return _SILENT
-        cost = 0.0 if self.fills else _CUT * (not whole) + _UNPAIRED * min(unpaired(text), 2)
-        if self.copies and (self.best is None or cost < self.best.cost):
-            first, *later = candidate.messages
-            if later:
-                opening = [candidate.given + first] if first else []
-                copied = sum(map(self.copies.count, [*opening, *later]))
-            else:
-                copied = self.copies.count(text, len(self.request.seed))
-            cost += _COPIED * copied
-        return cost
+        return _CUT * (not whole) + _UNPAIRED * min(unpaired(text), 2)
+
+    def _copying(
+        self, copies: CopyIndex, candidate: Candidate, text: str, starts: Sequence[int]
+    ) -> tuple[int, int | None]:
+        """How many of its messages are the corpus's, and how much comes before a long copy."""
+        stops, given = [*starts, len(text)], len(candidate.given)
+        # Each is an offset into the text, a message that stands there, and how much was given.
+        messages = [(a, text[a:b], 0) for a, b in zip(starts, stops[1:], strict=True)]
+        if added := text[given : stops[0]].rstrip():
+            messages.insert(0, (0, text[: stops[0]], len(self.given)))
+            if respelled := candidate.respelled:
+                messages.insert(1, (given - len(respelled), respelled + added, len(respelled)))
+        elif candidate.topic:
+            messages.insert(0, (0, candidate.given, 0))
+        found = [(offset, copies.check(message, typed)) for offset, message, typed in messages]
+        limits = [offset + copying.safe for offset, copying in found if copying.safe is not None]
+        return sum(copying.whole for _, copying in found), min(limits, default=None)

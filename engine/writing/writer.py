@@ -25,8 +25,8 @@ class Writer(Cached, ABC, Generic[_Part, _Start]):
 
     @staticmethod
     @abstractmethod
-    def verify(store: Store, part: _Part) -> None:
-        """Raise `DamageError` unless the part is whole."""
+    def verify(store: Store, part: _Part, thorough: bool) -> None:
+        """Raise `DamageError` unless its tables are whole. `thorough` may read every row."""
 
     @staticmethod
     def compile(store: Store, part: _Part) -> None:

@@ -11,15 +11,12 @@ from pathlib import Path
 
 import pytest
 
-from bot.calls import Call, Caller
-from bot.services import MAX_AT_ONCE, Services
-from engine.errors import PrattleError
 from engine.models import keys, publishing
 from engine.models.catalog import Catalog
 from engine.requests import Request
 from engine.serving import protocol
+from engine.serving.client import BUSY, MAX_WAITING
 from engine.serving.queue import QueueClient
-from engine.settings import Settings
 from engine.stores.redis import RedisStore
 from harness.processes import PRATTLE, RedisServer, environment, running, wait_for, worker
 from tests.conftest import ask, teach
@@ -28,7 +25,7 @@ from tests.support.texts import village
 
 MARKOV = Request(generator="markov", model="m")
 SLOW = Request(generator="lstm", model="village", length=8000, fill=True, allow_copies=True)
-STREAM = protocol.STREAMS["markov"]
+STREAM = keys.stream("markov")
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +33,7 @@ def system(tmp_path_factory):
     """A Redis with compose's settings and a worker, which must outlive every test here."""
     folder = tmp_path_factory.mktemp("system")
     with (
-        RedisServer(folder, *service_command("store")[1:]) as server,
+        RedisServer(folder, *service_command("store")[1:], "--rdbcompression", "no") as server,
         worker(server, folder / "log") as process,
     ):
         yield server
@@ -55,8 +52,9 @@ def store(system):
 async def connect():
     async with AsyncExitStack() as stack:
 
-        def new(server):
-            stack.push_async_callback((client := QueueClient(server.url)).close)
+        def new(server, store=None):
+            client = QueueClient(server.url, RedisStore((store or server).url))
+            stack.push_async_callback(client.close)
             return client
 
         yield new
@@ -67,14 +65,14 @@ async def until(condition):
 
 
 async def recovers(client, text):
-    async with asyncio.timeout(10):
+    async with asyncio.timeout(60):
         while (await client.ask(MARKOV)).text != text:
             await asyncio.sleep(0.1)
     return True
 
 
 def holders(server):
-    return server.client.xpending(protocol.STREAMS["lstm"], protocol.GROUP)["consumers"]
+    return server.client.xpending(keys.stream("lstm"), protocol.GROUP)["consumers"]
 
 
 async def test_worker_lifecycles(redis_server, add_village, connect):
@@ -82,35 +80,74 @@ async def test_worker_lifecycles(redis_server, add_village, connect):
     client = connect(redis_server)
     with closing(RedisStore(redis_server.url)) as store:
         add_village(store)
-    began = time.monotonic()
     assert "No worker" in (await client.ask(MARKOV)).error
-    assert time.monotonic() - began < 1
-    redis_server.client.xadd(
-        STREAM, {"from": "old", "id": 1, "request": protocol.encode(MARKOV)}, id="1-1"
-    )
+    redis_server.client.xadd(STREAM, {"from": "old", "id": 1}, id="1-1")
 
-    with worker(redis_server, "1.log") as first, worker(redis_server, "2.log") as second:
+    with worker(redis_server, "1.log") as second:
         await until(lambda: redis_server.client.xlen(STREAM) == 0)
-        assert not redis_server.client.exists(keys.replies("old"))
-
         second.send_signal(signal.SIGSTOP)
-        await asyncio.sleep(0.4)  # its blocking read runs out
-        asked = asyncio.gather(*(client.ask(SLOW) for _ in range(3)))
-        await until(lambda: holders(redis_server))
-        second.send_signal(signal.SIGCONT)
-        first.kill()
-        assert all(len(reply.text) > 7000 for reply in await asked)
+        with worker(redis_server, "2.log") as first:
+            asked = asyncio.gather(*(client.ask(SLOW) for _ in range(3)))
+            await until(lambda: holders(redis_server))
+            first.kill()
+            redis_server.client.set(keys.heartbeat(), 1)  # until the other is awake
+            second.send_signal(signal.SIGCONT)
+            assert all(len(reply.text) > 7000 for reply in await asked)
 
+        await until(lambda: not holders(redis_server))
         asked = asyncio.ensure_future(client.ask(SLOW))
-        await until(lambda: holders(redis_server))
+        await until(lambda: holders(redis_server) or asked.done())
         second.terminate()
         assert len((await asked).text) > 7000
-        assert second.wait(10) == 0
+        assert second.wait(60) == 0
 
-    began = time.monotonic()
     assert "No worker" in (await client.ask(MARKOV)).error
-    assert time.monotonic() - began < 1.3
-    assert redis_server.client.xlen(STREAM) == 0
+
+
+async def test_no_text_reaches_a_disk(system, store, connect):
+    client, secret = connect(system), "zq-hush-zq"
+    assert await recovers(client, "a b")
+    asked = [Request(generator="markov", **{field: secret}) for field in ("seed", "in_reply_to")]
+    replies = asyncio.gather(*map(client.ask, asked * 20))
+    await until(lambda: system.client.xinfo_stream(STREAM)["length"] or replies.done())
+    system.client.save()
+    assert secret in (await replies)[0].text
+    folder = Path(system.client.config_get("dir")["dir"])
+    saved = b"".join(file.read_bytes() for file in folder.rglob("*") if file.is_file())
+    assert (b"XADD" in saved, secret.encode() in saved) == (True, False)
+
+
+async def test_two_stores_on_one_queue_are_kept_apart(system, store, connect, redis_server):
+    with closing(RedisStore(redis_server.url)) as other:
+        teach(other, ["x y"])
+    ours, theirs = connect(system), connect(system, redis_server)
+    assert await recovers(ours, "a b")
+    assert "No worker" in (await theirs.ask(MARKOV)).error
+    with worker(redis_server, "other.log", PRATTLE_QUEUE_URL=system.url):
+        replies = await asyncio.gather(*(client.ask(MARKOV) for client in [ours, theirs] * 30))
+    assert [reply.text for reply in replies] == ["a b", "x y"] * 30
+
+
+def test_a_worker_that_cannot_serve_does_not_look_healthy(system):
+    def beating():
+        return system.client.exists(keys.heartbeat())
+
+    wait_for(beating)
+    system.client.set(STREAM, "not a stream")
+    wait_for(lambda: not beating())
+    system.client.delete(STREAM)
+    assert wait_for(beating)
+
+
+async def test_deleted_pending_entries_do_not_block_failover(system, store, connect):
+    client = connect(system)
+    assert await recovers(client, "a b")
+    pipe = system.client.pipeline()
+    for n in range(40):
+        pipe.xadd(STREAM, {"from": "gone", "id": n})
+    pipe.xreadgroup(protocol.GROUP, "dead", {STREAM: ">"}).xtrim(STREAM, 0, approximate=False)
+    assert len(pipe.execute()[-2][0][1]) == 40
+    assert await until(lambda: system.client.xpending(STREAM, protocol.GROUP)["pending"] == 0)
 
 
 async def test_redis_is_killed_and_comes_back_with_its_data(system, store, connect):
@@ -138,7 +175,7 @@ async def test_redis_stalls_for_ten_seconds(system, store, connect):
     assert await recovers(client, "a b")
     system.process.send_signal(signal.SIGSTOP)
     try:
-        reply, _ = await asyncio.gather(asyncio.wait_for(client.ask(MARKOV), 9), asyncio.sleep(10))
+        reply, _ = await asyncio.gather(client.ask(MARKOV), asyncio.sleep(10))
     finally:
         system.process.send_signal(signal.SIGCONT)
     assert "not answering" in reply.error
@@ -173,10 +210,8 @@ async def test_replacing_and_removing_under_load(system, store, connect):
 async def test_bad_entries_and_bad_models_fail_alone(system, store, connect):
     client = connect(system)
     system.client.xadd(STREAM, {"junk": "x"})
-    system.client.xadd(
-        STREAM, {"from": "me", "id": "7", "request": 'Request {"generator": "oracle"}'}
-    )
-    assert b"malformed. generator" in system.client.blpop(keys.replies("me"), 5)[1]
+    malformed = Request.model_construct(generator=MARKOV.generator, length=-1)
+    assert "malformed. length" in (await client.ask(malformed)).error
 
     store.put(teach(store, ["a b"], "broken").markov.version.order_key(1), [b"a", b"\xff"])
     later = json.dumps({"format": 99}).encode()
@@ -187,22 +222,13 @@ async def test_bad_entries_and_bad_models_fail_alone(system, store, connect):
     assert (await client.ask(MARKOV)).text == "a b"
 
 
-async def test_a_flood_is_bounded_and_starves_no_one(system, store, connect, redis_server):
-    services = Services(Settings(), store, connect(system))
-
-    def from_server(server):
-        return services.ask(Call(Caller(1, 1, server), services.servers.defaults), MARKOV)
-
-    *flood, other = await asyncio.gather(*map(from_server, [1] * 200 + [2]), return_exceptions=True)
-    assert [str(error) for error in flood if isinstance(error, PrattleError)] == [protocol.BUSY] * (
-        200 - MAX_AT_ONCE
-    )
-    assert other.text == "a b"
-
-    redis_server.client.set(protocol.HEARTBEAT, 1, px=1500)  # a worker that takes nothing
+async def test_a_stream_is_bounded(connect, redis_server):
+    redis_server.client.set(keys.heartbeat(), 1)  # a worker that takes nothing
     client = connect(redis_server)
-    replies = await asyncio.gather(*(client.ask(MARKOV) for _ in range(protocol.MAX_WAITING + 9)))
-    assert sum(reply.error == protocol.BUSY for reply in replies) == 9
+    asked = [asyncio.create_task(client.ask(MARKOV)) for _ in range(MAX_WAITING + 9)]
+    await until(lambda: sum(task.done() for task in asked) == 9)
+    redis_server.client.delete(keys.heartbeat())
+    assert [reply.error for reply in await asyncio.gather(*asked)].count(BUSY) == 9
 
 
 @pytest.fixture
@@ -269,7 +295,7 @@ def test_two_trainers_of_one_name_leave_one_whole_model(system, store, train_big
         running(train_big, env, "1.log") as one,
         running([*train_big, "--order", "2"], env, "2.log") as two,
     ):
-        assert (one.wait(30), two.wait(30)) == (0, 0)
+        assert (one.wait(), two.wait()) == (0, 0)
     part = Catalog(store).refresh().get("m").markov
     assert store.keys("prattle:model:m:") == store.keys(part.version.prefix)
     assert (

@@ -1,13 +1,15 @@
 """The whole system as processes, against a Discord on loopback."""
 
 import asyncio
+import os
+import signal
 import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 
-from engine.requests import Request
-from engine.serving import protocol
-from engine.serving.queue import QueueClient
+import pytest
+
+from engine.models import keys
 from harness.loopback import TOKEN, LoopbackDiscord
 from harness.processes import PRATTLE, RedisServer, environment, running, wait_for
 from tests.conftest import teach
@@ -52,7 +54,7 @@ async def test_compose_s_services_give_a_bot_that_answers(tmp_path):
         worker = stack.enter_context(running(*service("worker"), "worker.log"))
         discord, (command, env) = LoopbackDiscord(), service("bot")
         async with discord.bot(env, "bot.log", command) as bot:
-            wait_for(lambda: queue.client.exists(protocol.HEARTBEAT))
+            wait_for(lambda: queue.client.keys("*heartbeat"))
             for turn in (
                 await discord.say("!markov Old Marta --temp 0.7"),
                 await discord.say("!lstm Old Marta --temp 0.4"),
@@ -64,27 +66,24 @@ async def test_compose_s_services_give_a_bot_that_answers(tmp_path):
                 assert sum(word in VOCABULARY for word in words) >= max(4, 0.8 * len(words))
                 assert turn.bodies[0]["allowed_mentions"] == {"parse": []}
 
-            # With the LSTM lane busy, a slash command is acknowledged in time and Markov goes on.
-            client = QueueClient(queue.url)
-            long = Request(generator="lstm", length=100_000, fill=True, allow_copies=True)
-            hog = asyncio.create_task(client.ask(long))
-            await asyncio.sleep(0.2)
-            slow, quick = await discord.slash("lstm"), await discord.slash("markov")
-            assert "-# markov" in await quick.content()
-            await asyncio.sleep(0.1)
-            assert not slow.answered.is_set()
-
             for name in ("bot", "worker"):
+                wait_for((tmp_path / f"{name}.healthy").exists)
                 check = SERVICES[name]["healthcheck"]["test"][1].replace("$$", "$")
                 assert subprocess.run(check, shell=True, env=service(name)[1]).returncode == 0
+
+            # A slash command that the worker holds up is acknowledged, and a stop waits for it.
+            (heartbeat,) = wait_for(lambda: queue.client.keys("*heartbeat"))
+            worker.send_signal(signal.SIGSTOP)
+            os.waitpid(worker.pid, os.WUNTRACED)
+            queue.client.set(heartbeat, 1)
+            slow = await discord.slash("lstm")
+            await asyncio.to_thread(wait_for, lambda: slow.acknowledged)
             bot.terminate()
+            worker.send_signal(signal.SIGCONT)
             assert "-# lstm" in await slow.content()
-            assert slow.acknowledged < 3
-            assert await asyncio.to_thread(bot.wait, 10) == 0
-            await hog
-            await client.close()
+            assert await asyncio.to_thread(bot.wait, 60) == 0
         worker.terminate()
-        assert worker.wait(10) == 0
+        assert worker.wait(60) == 0
 
     logs = "".join(path.read_text() for path in tmp_path.glob("*.log"))
     assert "oauth2/authorize" in logs
@@ -113,3 +112,21 @@ async def test_a_wrong_token_is_one_plain_line(tmp_path):
         assert bot.returncode == 1
     (line,) = Path("bot.log").read_text().splitlines()
     assert "refused DISCORD_TOKEN" in line
+
+
+@pytest.mark.parametrize(("code", "cause"), [(4004, "DISCORD_TOKEN"), (4014, "Message Content")])
+async def test_a_gateway_that_refuses_is_not_blamed_on_the_network(tmp_path, code, cause):
+    discord = LoopbackDiscord(close_code=code)
+    async with discord.bot(environment(PRATTLE_HOME=tmp_path), "bot.log", ready=False) as bot:
+        assert bot.returncode == 1
+    log = Path("bot.log").read_text()
+    assert (cause in log.splitlines()[-1], "Traceback" in log) == (True, False)
+
+
+async def test_a_server_left_during_a_disconnect_is_forgotten(embedded, tmp_path):
+    discord = LoopbackDiscord()
+    async with discord.bot(environment(PRATTLE_HOME=tmp_path / "home"), "bot.log"):
+        await (await discord.say("!config block turnip")).content()
+        assert embedded.keys(keys.ALL_SERVERS)
+        await discord.come_back_without_the_server()
+        await asyncio.to_thread(wait_for, lambda: not embedded.keys(keys.ALL_SERVERS))

@@ -82,3 +82,12 @@ def test_demo_shows_both_models_and_yields_to_the_operator_s(cli, embedded, quic
     assert cli("demo").err == ""
     teach(embedded, ["a b"], "mine")
     assert cli("markov", "--json").json[0]["model"] == "mine"
+
+
+def test_replaced_text_is_gone_from_every_part(cli, embedded, add_village):
+    add_village(embedded)
+    Path("small.txt").write_text("hello there")
+    assert cli("train", "small.txt", "--name", "village", "--replace").code == 0
+    model = Catalog(embedded).refresh().get("village")
+    assert model.lstm is None
+    assert embedded.keys("prattle:model:") == embedded.keys(model.markov.version.prefix)

@@ -2,12 +2,14 @@
 
 import json
 import os
+import signal
 from pathlib import Path
 
 import pytest
 
 from engine.models.catalog import Catalog
 from tests.conftest import ask, teach
+from tests.support.recipes import at_step
 from tests.support.texts import village
 
 
@@ -63,3 +65,31 @@ def test_sync_goes_on_past_bad_files_and_leaves_other_models_alone(cli, embedded
         "trained",
         *["up to date"] * 3,
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [("hello", ""), ("\n".join(village(90, 1)), 'only = "markov"')],
+    ids=range(2),
+)
+def test_an_lstm_that_is_not_remade_goes_with_its_text(cli, embedded, quick, text, options):
+    Path("in").mkdir()
+    Path("in/a.txt").write_text("\n".join(village(100)))
+    Path("in/prattle.toml").write_text("[a]\nfrom_scratch = true")
+    assert cli("sync", "in").code == 0
+    assert Catalog(embedded).refresh().get("a").lstm
+    Path("in/a.txt").write_text(text)
+    Path("in/prattle.toml").write_text(f"[a]\n{options}")
+    assert cli("sync", "in").code == 0
+    assert list(Catalog(embedded).refresh().get("a").parts) == ["markov"]
+
+
+@pytest.mark.parametrize("step", [0, 20])
+def test_sigterm_stops_the_whole_sync(cli, embedded, quick, step):
+    Path("in").mkdir()
+    for name in "ab":
+        Path(f"in/{name}.txt").write_text("\n".join(village(100)))
+    with at_step(step, lambda: signal.raise_signal(signal.SIGTERM)):
+        assert cli("sync", "in").refused("Stopped")
+    assert Catalog(embedded).refresh().get("b").lstm is None
+    assert "a, lstm: trained" in cli("sync", "in").out

@@ -76,6 +76,6 @@ def quality(store: Store, model: Model, generator: Generator, known: set[str]) -
     with_pairs = list(filter(has_pairs, texts))
     return Quality(
         sum(word in known for word in written) / max(1, len(written)),
-        sum(index.count(text) > 0 for text in texts) / len(texts),
+        sum(any(index.check(text)) for text in texts) / len(texts),
         sum(not unpaired(text) for text in with_pairs) / len(with_pairs) if with_pairs else None,
     )

@@ -7,6 +7,7 @@ import pytest
 
 from bot import markup
 from bot.commands import COMMANDS
+from bot.gateway import sending
 from engine.markov.votes import Tallies
 from engine.models import keys
 from engine.models.catalog import Catalog
@@ -55,7 +56,7 @@ async def test_help_models_and_privacy(world):
         helped = (await ask("help")).content
         assert all(f"!{name}" in helped for name in COMMANDS)
         assert "village (default)" in (await ask("models")).content
-        assert "never train on" in (await ask("privacy")).content
+        assert "never store or log" in (await ask("privacy")).content
 
 
 async def test_model_autocomplete(world, embedded):
@@ -267,7 +268,7 @@ async def test_missing_permissions(world, caplog):
         return world.server.create_text_channel("limited", overwrites=overwrites)
 
     assert await world.say("!markov", where=channel(send_messages=False)) is None
-    assert "Discord refused" in caplog.text
+    assert "Discord refused" not in caplog.text
     message = await world.say(
         "!inspect near the", where=channel(attach_files=False, read_message_history=False)
     )
@@ -294,3 +295,33 @@ async def test_a_bug_is_logged_without_the_seed(world, caplog):
     assert "went wrong" in (await world.say("!markov hush hush")).content
     assert "ValueError" in caplog.text
     assert "hush" not in caplog.text
+
+
+async def test_a_member_who_may_not_send_cannot_make_the_bot_post(world):
+    muted = {world.bo: discord.PermissionOverwrite(send_messages=False)}
+    channel = world.server.create_text_channel("news", overwrites=muted)
+    message = await world.say("!markov", where=channel)
+    for label in ("Again", "Continue"):
+        refusal = await world.click(message, label, world.bo)
+        assert ("may not send" in refusal.content, refusal.ephemeral) == (True, True)
+    assert "counted" in (await world.click(message, "👍", world.bo)).content
+
+
+async def test_blocked_words_and_invites_are_in_nothing_that_is_sent(world, embedded):
+    teach(embedded, ["old marta", "old turnip", "old discord.gg/abc"], "ads")
+    Tallies(embedded, world.server.id, "ads").add(["old turnip", "old marta"], 0, 0, 1)
+    await world.say("!config block turnip, old marta", world.admin)
+    for line in ("!config votes ads", "!inspect old --model ads", "!markov --model ads"):
+        content = (await world.say(line, world.admin)).content
+        assert "blocked" in content
+        assert not any(word in content for word in ("turnip", "marta", "discord.gg"))
+    for seed in ("tur\u2066nip", "discord\U000e0020.gg/abc", "https:\u180e//example.org"):
+        assert "seed" in (await world.say(f"!markov {seed}")).content
+
+
+async def test_a_slow_private_answer_stays_private(world, monkeypatch):
+    monkeypatch.setattr(sending, "_DEFER_AFTER", 0)
+    for name, options in (("models", {}), ("markov", {"model": "nope"})):
+        answer = await world.slash(name, **options)
+        assert ("village" in answer.content, answer.ephemeral) == (True, True)
+    assert not (await world.slash("markov")).ephemeral

@@ -1,10 +1,13 @@
 """What votes do to a chain."""
 
+import json
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from engine.markov import votes
+from engine.models import keys
 from harness.electorate import Electorate
 from tests.conftest import ask, teach
 from tests.support.texts import village
@@ -46,3 +49,10 @@ def test_factors_are_bounded_exact_and_outlive_a_retraining(embedded):
     for panel in range(votes.PANELS):
         tallies.add(["x a"], panel, 0, 1)
     assert tallies.factors()["x", "a"] == votes.MAX_FACTOR
+
+
+def test_votes_cast_at_once_all_count(store):
+    with ThreadPoolExecutor(8) as bots:
+        for panel in range(8):
+            bots.submit(votes.Tallies(store, 1, "m").add, ["x a"], panel, 0, 1)
+    assert json.loads(store.get(keys.votes(1, "m"), "x a")) == [3] * 8 + [0] * 8

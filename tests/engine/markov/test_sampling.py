@@ -116,7 +116,7 @@ def test_a_finished_sentence_is_followed_by_another(embedded):
 def test_markers_escapes_links_and_emoji_come_out_unchanged(store, unit):
     text = f"{START} a\tb {END}  ~ ~n ~+x 12 <a:Wave:123> https://Ex.org/A~b 👨‍👩‍👧‍👦\nlast"
     teach(store, [text], unit=unit)
-    assert ask(store) == [text]
+    assert ask(store, allow_copies=True) == [text]
 
 
 def test_japanese_recombines_without_spaces(embedded):

@@ -1,6 +1,16 @@
 """One suite for both stores."""
 
+import os
+import sqlite3
+import threading
 import time
+from contextlib import closing
+
+import pytest
+
+from engine.errors import DamageError, StoreError
+from engine.stores.sqlite import SqliteStore
+from harness.processes import wait_for
 
 
 def test_hashes(store):
@@ -41,3 +51,39 @@ def test_expiry(store):
         store.expire(key, time.time() + after)
     store.tidy()
     assert store.keys("") == ["kept"]
+
+
+def test_a_blob_with_a_hole_is_damage(store):
+    store.put("blob", [b"0", b"a", b"2", b"c"])
+    with pytest.raises(DamageError):
+        store.get_blob("blob")
+
+
+def test_deleted_data_is_in_no_file(embedded, tmp_path):
+    for value in (b"turnip", b"turnip and swede"):
+        embedded.put("kept", [b"x", b"1"])
+        embedded.put("server", [b"blocked", value])
+    embedded.drop("server")
+    assert not any(b"turnip" in file.read_bytes() for file in (tmp_path / "home").iterdir())
+
+
+def test_a_read_does_not_wait_for_a_write_that_is_held_up(embedded):
+    embedded.put("a", [b"x", b"1"])
+    with closing(sqlite3.connect(embedded.location)) as trainer:
+        trainer.execute("BEGIN IMMEDIATE")
+        (vote := threading.Thread(target=embedded.put, args=["a", [b"x", b"2"]])).start()
+        wait_for(embedded._writer.lock.locked)
+        assert embedded.get("a", "x") == b"1"
+    vote.join()
+    assert embedded.get("a", "x") == b"2"
+
+
+def test_a_read_only_home_can_be_read(tmp_path, monkeypatch):
+    with closing(SqliteStore(path := tmp_path / "models.sqlite")) as store:
+        store.put("a", [b"x", b"1"])
+    monkeypatch.setattr(os, "access", lambda *_: False)  # root may write anywhere
+    with closing(SqliteStore(path)) as store:
+        assert store.get("a", "x") == b"1"
+        assert list(tmp_path.glob("models*")) == [path]
+        with pytest.raises(StoreError, match="readonly"):
+            store.put("a", [b"x", b"2"])

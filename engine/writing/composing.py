@@ -1,0 +1,92 @@
+"""The one loop that makes replies: a writer draws and a job judges, a passage at a time."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from engine.models.copies import CopyIndex
+from engine.models.records import Part
+from engine.replies import Reply
+from engine.requests import Request
+from engine.text.endings import last_word_end
+from engine.writing.judging import Job, Judged
+from engine.writing.writer import Writer
+
+_PASSAGE = 300  # characters; a longer draw would seldom be free of copies
+_CONTEXT = 200  # characters that a passage sees of those before it
+_MAX_SPLICES = 3
+_SECONDS, _SECONDS_A_CHARACTER = 2.0, 0.001  # after which a passage takes its first candidate
+
+
+class Composition:
+    """A reply while it is being written. It is finished when it has no `job`."""
+
+    def __init__(self, request: Request, part: Part, copies: CopyIndex | None) -> None:
+        self._request, self._model = request, part.version.name
+        self._earlier: list[str] = []  # the text before the job's `given`
+        self._left = request.length
+        self._opening: Judged | None = None
+        self.deadline = time.monotonic() + _SECONDS + _SECONDS_A_CHARACTER * request.length
+        random = Random((request.random_seed or 0) if request.repeats else None)
+        job = Job(request, part.layout, copies, random, request.seed, self._left)
+        self.job: Job | None = self._within_a_passage(job)
+
+    def advance(self, job: Job) -> None:
+        """Take the best of a job that has been judged, and decide on the next."""
+        best, self.job = job.best, None
+        if best is None:
+            self._earlier.append(job.given)
+        elif best.safe is None:
+            self._accept(job, best)
+        elif job.splices < _MAX_SPLICES:
+            self.job = replace(job, splices=job.splices + 1)
+        else:  # it can only copy, so it ends early
+            self._opening = self._opening or best
+            self._earlier.append(best.text[: max(best.safe, len(best.candidate.given))])
+
+    def reply(self) -> Reply:
+        if self._opening is None:
+            return Reply(
+                error="Every try held a blocked word. Try another seed or a shorter length."
+            )
+        opening, text = self._opening.candidate, "".join(self._earlier)
+        return Reply(text=text, model=self._model, topic=opening.topic, note=opening.note)
+
+    def _accept(self, job: Job, best: Judged) -> None:
+        self._opening = self._opening or best
+        text, added = best.text, len(best.text) - len(job.given)
+        goes_on = job.fills and job.room < self._left
+        self._left -= added
+        if not (goes_on and added > 0):
+            self._earlier.append(text)
+            return
+        cut = last_word_end(text, 0, max(0, len(text) - _CONTEXT)) or max(0, len(text) - _CONTEXT)
+        self._earlier.append(text[:cut])
+        following = replace(
+            job, given=text[cut:], room=self._left, opens=False, after_end=best.whole, splices=0
+        )
+        self.job = self._within_a_passage(following)
+
+    @staticmethod
+    def _within_a_passage(job: Job) -> Job:
+        return (
+            replace(job, room=_PASSAGE) if job.fills and job.copies and job.room > _PASSAGE else job
+        )
+
+
+def compose(compositions: Sequence[Composition], writer: Writer[Any, Any]) -> list[Reply]:
+    while active := [(each, each.job) for each in compositions if each.job]:
+        waiting = [(each, job, writer.start(job)) for each, job in active]
+        while waiting:
+            candidates = writer.draw([start for *_, start in waiting])
+            for (_, job, _), candidate in zip(waiting, candidates, strict=True):
+                job.consider(candidate)
+            now = time.monotonic()
+            waiting = [
+                (c, job, start) for c, job, start in waiting if job.tries and now < c.deadline
+            ]
+        for each, job in active:
+            each.advance(job)
+    return [each.reply() for each in compositions]
