@@ -12,9 +12,11 @@ from engine.errors import PrattleError
 from engine.models.records import Kind, Layout, check_name, name_from
 from engine.requests import Generator
 from engine.text.tokens import Unit
+from training import previewing
 from training.corpus.readers.reading import ReadOptions, Split
 
 app = typer.Typer()
+app.add_typer(previewing.app)
 Raw = Annotated[bool, Option("--raw", help="One continuous text: no cleaning, no splitting.")]
 Field = Annotated[str | None, Option(help="The column or field that holds the text.")]
 

@@ -1,122 +1,186 @@
-"""Sources in, corpus out: decoding, choosing a reader, and saying what was read."""
+"""Sources in, corpus out: gathering each document's messages, and saying what was read."""
 
 import io
-import re
-import unicodedata
+from array import array
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import partial
+from itertools import groupby
 from pathlib import Path
-from typing import TextIO
-
-import chardet
 
 from engine.errors import PrattleError
 from engine.models.records import Layout, Origin
 from engine.text.stream import BOUNDARY
 from training.corpus import Corpus, digest, sources
-from training.corpus.readers import jsons, tables, text, wiki
-from training.corpus.readers.reading import NoText, Opener, Reading, ReadOptions, Unreadable
+from training.corpus.cleaning import clean
+from training.corpus.contacts import without_contacts
+from training.corpus.decoding import check_encoding, decode
+from training.corpus.readers import choosing, documents, refusals
+from training.corpus.readers.reading import (
+    SPEAKER,
+    Genre,
+    NoText,
+    Reading,
+    ReadOptions,
+    Unreadable,
+    plain,
+)
 from training.corpus.sources import Document
+from training.corpus.speakers import NOBODY, Speakers
 
-_TABLES, _JSONS = (".csv", ".tsv", ".tab"), (".json", ".jsonl", ".ndjson")
-_WIKI = re.compile(r"\s*(<\?xml[^>]*>\s*)?<mediawiki\b")
-_JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"')
-# Marks that joined and ancient files leave behind, the no-break space of text copied from the web,
-# and the characters that Windows and the JIS standard read differently from the same bytes.
-_REPAIRS = dict.fromkeys("\0\x1a\ufeff", "") | dict(zip("\xa0－～∥￠￡￢", " −〜‖¢£¬", strict=True))
-_REPAIRABLE = re.compile(f"[{''.join(_REPAIRS)}]")
+Say = Callable[[str], None]
 
 
-def load(names: Sequence[str], options: ReadOptions, say: Callable[[str], None]) -> Corpus:
-    for condition in options.where:
-        if "=" not in condition:
-            raise PrattleError("--where takes FIELD=VALUE, as in --where author=ada.")
-    data = io.BytesIO()
-    layouts: Counter[Layout] = Counter()
+def load(names: Sequence[str], options: ReadOptions, say: Say) -> Corpus:
+    if not all("=" in condition for condition in options.where):
+        raise PrattleError("--where takes FIELD=VALUE, as in --where speaker=ada.")
+    if options.encoding:
+        check_encoding(options.encoding)
+    gatherer = _Gatherer(options, say)
     for source in names:
-        before = data.tell()
-        for document in sources.documents(source):
-            start = data.tell()
-            try:
-                layout, summary = _read(document, options, data)
-            except Unreadable as error:
-                if document.named or not isinstance(error, NoText):
-                    raise PrattleError(f"{document.name} {error}") from None
-                say(f"Skipped {document.name}: it {error}")
-            else:
-                layouts[layout] += data.tell() - start
-                say(f"Read {document.name}: {summary}")
-        if data.tell() == before:
-            raise PrattleError(f"{sources.short_name(source)} holds no text to learn from.")
-    whole = data.getvalue()
+        gatherer.add_source(source)
+    whole = gatherer.data.getvalue()
     text_digest = digest(whole)
     # Standard input has no place, so only the same text counts as the same source.
     places = sorted(text_digest if name == sources.STDIN else _place(name) for name in names)
-    chosen = digest(repr((places, options.field, options.where)).encode())
-    origin = Origin(names=tuple(map(sources.short_name, names)), places=chosen, text=text_digest)
-    return Corpus(whole, layouts.most_common(1)[0][0], origin)
+    origin = Origin(
+        names=tuple(map(sources.short_name, names)),
+        places=digest(repr((places, options.field, options.where)).encode()),
+        text=text_digest,
+        from_chats=gatherer.from_chats,
+    )
+    layout, speakers = gatherer.layouts.most_common(1)[0][0], gatherer.speakers.heard
+    return Corpus(whole, layout, origin, speakers, gatherer.said_by if speakers else array("i"))
 
 
 def _place(source: str) -> str:
     return source if sources.is_url(source) else str(Path(source).resolve())
 
 
-def _read(document: Document, options: ReadOptions, out: io.BytesIO) -> tuple[Layout, str]:
-    """Write a document's messages. Returns their layout, and a line on what was read."""
-    if not document.data.strip():
-        raise NoText("is empty.")
-    found = chardet.detect(document.data, max_bytes=len(document.data), prefer_superset=True)
-    encoding = options.encoding or found["encoding"]
-    if encoding is None:
-        raise NoText(f"is not text ({found['mime_type']}). Save it as plain text, CSV or JSON.")
+@dataclass
+class _Tally:
+    """What was read from one document, or from all those of one export."""
 
-    def open_text() -> TextIO:
-        newline = "" if options.raw else None
-        return io.TextIOWrapper(io.BytesIO(document.data), encoding, newline=newline)
+    format: str = ""
+    unit: str = "message"
+    remark: str = ""
+    kept: int = 0
+    skipped: int = 0
+    left_out: Counter[str] = field(default_factory=Counter)
 
-    label = "ASCII" if document.data.isascii() and encoding == "Windows-1252" else encoding
-    try:
-        if options.raw:
-            blocks = iter(partial(open_text().read, 1 << 20), "")
-            size = sum(out.write(block.encode()) for block in blocks)
-            out.write(BOUNDARY if size else b"")
-            return Layout.RAW, f"one continuous text, {label}, {size:,} bytes."
-        reading = _reading(document.suffix, open_text, options)
-        kept = skipped = 0
-        for message in reading.messages:
-            if clean := _clean(message):
-                out.write(clean.encode() + BOUNDARY)
-                kept += 1
+    def __str__(self) -> str:
+        line = f"{self.format}; {self.kept:,} {self.unit}s kept, {self.skipped:,} skipped."
+        return " ".join(filter(None, (line, self.withheld, self.remark)))
+
+    @property
+    def withheld(self) -> str:
+        counts = [
+            f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+            for noun, count in self.left_out.items()
+        ]
+        return f"Left out: {', '.join(counts)}." if counts else ""
+
+
+class _Gatherer:
+    def __init__(self, options: ReadOptions, say: Say) -> None:
+        self._options, self._say = options, say
+        self.data = io.BytesIO()
+        self.said_by = array("i")
+        self.speakers = Speakers()
+        self.layouts: Counter[Layout] = Counter()  # bytes of each
+        self.from_chats = False
+
+    def add_source(self, source: str) -> None:
+        before = self.data.tell()
+        found = sources.documents(source)
+        for name, group in groupby(found, lambda it: it.export.name if it.export else it.name):
+            self._add_group(name, group)
+        if self.data.tell() == before:
+            raise PrattleError(f"{sources.short_name(source)} holds no text to learn from.")
+
+    def _add_group(self, name: str, group: Iterable[Document]) -> None:
+        """An export may have thousands of files, and gets one line."""
+        tally, excuse, others = _Tally(), "", 0
+        for document in group:
+            others = document.export.others if document.export else 0
+            try:
+                self._add_document(document, tally)
+            except Unreadable as error:
+                if document.named or not isinstance(error, NoText):
+                    raise PrattleError(f"{document.name} {error}") from None
+                excuse = str(error)
+        if tally.kept:
+            self._say(f"Read {name}: {tally}")
+        elif excuse:
+            self._say(f"Skipped {name}: it {excuse}")
+        if others:
+            self._say(f"Passed over the export's other files ({others:,}).")
+
+    def _add_document(self, document: Document, tally: _Tally) -> None:
+        data, options = document.data, self._options
+        if not data.strip():
+            raise NoText("is empty.")
+        if documents.is_one(data, options):
+            reading = documents.read(data, options)
+            self._add_messages(reading, reading.format, tally)
+            return
+        refusals.check_binary(data)
+        try:
+            text = decode(data, options.encoding, keep_colours=options.raw)
+            if options.raw:
+                self._add_raw(document.name, text.open(newline="").read, text.label)
+            else:
+                reading = choosing.read(document, text.open, options)
+                self._add_messages(reading, f"{reading.format}, {text.label}", tally)
+        except UnicodeError as error:
+            encoding = options.encoding or getattr(error, "encoding", "text")
+            raise Unreadable(
+                f"is not valid {encoding}. Name its encoding with --encoding."
+            ) from None
+
+    def _add_raw(self, name: str, read: Callable[[int], str], encoding: str) -> None:
+        size = sum(self.data.write(block.encode()) for block in iter(partial(read, 1 << 20), ""))
+        if size:
+            self.layouts[Layout.RAW] += size + self.data.write(BOUNDARY)
+        self._say(f"Read {name}: one continuous text, {encoding}, {size:,} bytes.")
+
+    def _add_messages(self, reading: Reading, format_: str, tally: _Tally) -> None:
+        allowed = self._options.allowed
+        wanted = allowed.pop(SPEAKER, None)
+        if allowed and not reading.has_fields:
+            raise NoText(f"is {reading.format}, so --where knows only speaker=NAME.")
+        personal = reading.genre is not Genre.WRITING
+        start, before, skipped = self.data.tell(), len(self.said_by), 0
+        write, sign, speakers = self.data.write, self.said_by.append, self.speakers
+        for label, text in reading.messages:
+            text = clean(text)
+            if label and text:
+                speakers.name(label)  # before choosing, so that --where does not change names
+            if wanted and text and wanted.isdisjoint((plain(label), plain(speakers.name(label)))):
+                text = ""
+            if personal:
+                text = without_contacts(text, reading.left_out)
+            if text:
+                write(text.encode() + BOUNDARY)
+                sign(speakers.number(label) if label else NOBODY)
             else:
                 skipped += 1
-    except LookupError:
-        raise PrattleError(f"There is no encoding {encoding}. Try utf-8 or cp1252.") from None
-    except UnicodeError:
-        raise Unreadable(f"is not valid {encoding}. Name its encoding with --encoding.") from None
-    if not kept:
-        raise NoText("has no messages" + (" that --where selects." if options.where else "."))
-    noun = "sentences" if reading.layout is Layout.SENTENCES else "messages"
-    return reading.layout, f"{reading.format}, {label}; {kept:,} {noun} kept, {skipped:,} skipped."
+        tally.skipped += skipped
+        tally.left_out += reading.left_out
+        if len(self.said_by) == before:
+            raise NoText(self._why_none(tally))
+        tally.kept += len(self.said_by) - before
+        tally.format, tally.remark = format_, reading.remark
+        tally.unit = "sentence" if reading.layout is Layout.SENTENCES else "message"
+        self.layouts[reading.layout] += self.data.tell() - start
+        self.from_chats |= reading.genre is Genre.CHAT
 
-
-def _reading(suffix: str, open_text: Opener, options: ReadOptions) -> Reading:
-    """The suffix decides; where it says nothing, the first lines do."""
-    head = open_text().read(4096)
-    unknown = suffix not in (*_TABLES, *_JSONS, ".txt", ".md") and not options.split
-    if _WIKI.match(head):
-        return wiki.read(open_text)
-    if suffix in _JSONS or ((unknown or options.field) and _JSON.match(head)):
-        return jsons.read(open_text, options)
-    if suffix in _TABLES or options.field or (unknown and tables.looks_like(open_text)):
-        return tables.read(open_text, options)
-    if options.where:
-        raise NoText("is plain text, which has no fields for --where.")
-    return text.read(open_text, options.split)
-
-
-def _clean(message: str) -> str:
-    if not (message.isascii() and message.isprintable()):
-        message = _REPAIRABLE.sub(lambda found: _REPAIRS[found[0]], message.replace("\r\n", "\n"))
-        message = unicodedata.normalize("NFC", message)
-    return message.strip()
+    def _why_none(self, tally: _Tally) -> str:
+        if not self._options.where:
+            return f"has no messages. {tally.withheld}".strip()
+        cause = "has no messages that --where selects."
+        if SPEAKER not in self._options.allowed:
+            return cause
+        names = ", ".join(self.speakers.seen[:20])
+        return f"{cause} " + (f"The speakers are: {names}." if names else "It names no speakers.")

@@ -6,18 +6,22 @@ import io
 import lzma
 import re
 import sys
+import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 from urllib.parse import unquote, urlsplit
 
 from engine.errors import PrattleError
+from training.corpus.exports import Export, exports_among
 
 STDIN = "-"
+ZIP_MAGIC = b"PK\3\4"
 MAX_BYTES = 1 << 30
 """The most that one source may hold, unpacked."""
 _MAX_NESTING = 4
@@ -27,7 +31,10 @@ _COMPRESSIONS: list[tuple[str, bytes, Callable[[IO[bytes]], Any]]] = [
     (".xz", rb"\xfd7zXZ", lzma.open),
 ]
 _CLUTTER = re.compile(r"(?:^|/)(?:\.|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)")
-_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_UNFINISHED = re.compile(r"(?i)\.(part|partial|filepart|crdownload|download|opdownload|te?mp)(/|$)")
+_DOCUMENT_PARTS = {"[Content_Types].xml", "META-INF/container.xml", "META-INF/manifest.xml"}
+"""What tells an office file or an e-book from an archive."""
+_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,7 @@ class Document:
     suffix: str  # lower case, and without that of any compression
     data: bytes
     named: bool  # by the user, rather than found in a folder or an archive
+    export: Export | None = None  # that it is one file of
 
 
 def is_url(source: str) -> bool:
@@ -57,11 +65,15 @@ def stem(source: str) -> str:
 
 
 def files_in(path: Path) -> list[Path]:
-    """The file itself, or those under a folder, without what operating systems leave there."""
+    """The file itself, or those under a folder, without clutter and unfinished copies."""
     if not path.is_dir():
         return [path]
-    found = (file for file in sorted(path.rglob("*")) if file.is_file())
-    return [file for file in found if not _CLUTTER.search(file.relative_to(path).as_posix())]
+    found = {file.relative_to(path).as_posix(): file for file in sorted(path.rglob("*"))}
+    return [
+        file
+        for name, file in found.items()
+        if file.is_file() and not (_CLUTTER.search(name) or _UNFINISHED.search(name))
+    ]
 
 
 def documents(source: str) -> Iterator[Document]:
@@ -77,11 +89,23 @@ def documents(source: str) -> Iterator[Document]:
                 raise EOFError("the download was cut short")
         yield from unpacker.unpack(name, data, named=True)
     else:
-        for file in files_in(path := Path(source)):
-            name = file.relative_to(path.parent).as_posix()
-            with _naming(str(file)), file.open("rb") as stream:
-                data = unpacker.read(name, stream, file.stat().st_size)
-            yield from unpacker.unpack(name, data, named=file == path)
+        path = Path(source)
+        with _naming(source):
+            members = {
+                file.relative_to(path.parent).as_posix(): _Member(
+                    file.stat().st_size, partial(file.open, "rb")
+                )
+                for file in files_in(path)
+            }
+        yield from unpacker.walk(name, members, named=not path.is_dir(), depth=0)
+
+
+@dataclass(frozen=True)
+class _Member:
+    """A file in a folder or an archive."""
+
+    size: int
+    open: Callable[[], Any]
 
 
 class _Unpacker:
@@ -99,37 +123,100 @@ class _Unpacker:
                 self._check(name, 0)
         return data.getvalue()
 
+    def walk(
+        self, name: str, members: Mapping[str, _Member], *, named: bool, depth: int
+    ) -> Iterator[Document]:
+        """The documents among some files. Of an export, only those that hold its messages."""
+
+        def look_at(path: str) -> bytes:
+            with members[path].open() as stream:
+                return _Unpacker().read(path, stream, members[path].size)
+
+        with _naming(name):
+            found = [] if named else list(exports_among(members, look_at))
+        exports = {path: export for export in found for path in export.messages}
+        unwanted = {path for export in found for path in export.files} - exports.keys()
+        wanted = {path: member for path, member in members.items() if path not in unwanted}
+        if depth:
+            self._check(name, sum(member.size for member in wanted.values()))
+        for path, member in wanted.items():
+            for document in self._open(path, member, named=named, depth=depth):
+                yield replace(document, export=exports[path]) if path in exports else document
+
+    def _open(self, name: str, member: _Member, *, named: bool, depth: int) -> Iterator[Document]:
+        with _naming(name), member.open() as stream:
+            # On disk, an archive is read in place: an export's media can be far past the limit.
+            if not depth and name.lower().endswith(".zip") and stream.seekable():
+                yield from self._unzip(name, stream, named=named, depth=depth)
+                return
+            data = self.read(name, stream, member.size)
+        yield from self.unpack(name, data, named=named, depth=depth)
+
     def unpack(self, name: str, data: bytes, *, named: bool, depth: int = 0) -> Iterator[Document]:
         if depth > _MAX_NESTING:
             raise PrattleError(
                 f"{name} is packed more than {_MAX_NESTING} archives deep. Unpack it."
             )
-        suffix = PurePosixPath(name).suffix.lower()
+        suffix = _suffix(name)
         for extension, magic, opener in _COMPRESSIONS:
             if re.match(magic, data):
                 inner = name[: -len(extension)] if suffix == extension else name
                 data = self.read(name, opener(io.BytesIO(data)))
                 yield from self.unpack(inner, data, named=named, depth=depth + 1)
                 return
-        if suffix != ".zip" and (suffix or not data.startswith(b"PK\3\4")):
+        if suffix == ".zip" or data.startswith(ZIP_MAGIC):
+            yield from self._unzip(name, io.BytesIO(data), named=named, depth=depth)
+        elif data.startswith((b"ustar\0", b"ustar  \0"), 257):
+            yield from self._untar(name, data, depth)
+        else:
             yield Document(name, suffix, data, named)
-            return
-        with _naming(name), zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = [m for m in archive.infolist() if not m.is_dir()]
-            self._check(name, sum(member.file_size for member in members))
-            for member in sorted(members, key=lambda member: member.filename):
-                if member.flag_bits & 1:
-                    raise PrattleError(f"{name} is locked with a password. Unpack it first.")
-                if not _CLUTTER.search(member.filename.removeprefix("./")):
-                    inner = f"{name}/{member.filename}"
-                    data = self.read(inner, archive.open(member))
-                    yield from self.unpack(inner, data, named=False, depth=depth + 1)
+
+    def _unzip(
+        self, name: str, stream: IO[bytes], *, named: bool, depth: int
+    ) -> Iterator[Document]:
+        with _naming(name), zipfile.ZipFile(stream) as archive:
+            files = {file.filename: file for file in archive.infolist() if not file.is_dir()}
+            if any(file.flag_bits & 1 for file in files.values()):
+                raise PrattleError(f"{name} is locked with a password. Unpack it first.")
+            if not _DOCUMENT_PARTS.isdisjoint(files):
+                unpacked = sum(file.file_size for file in files.values())
+                self._check(name, unpacked)
+                self._room -= unpacked
+                stream.seek(0)
+                yield Document(name, _suffix(name), _Unpacker().read(name, stream), named)
+            else:
+                members = {
+                    path: _Member(file.file_size, partial(archive.open, file))
+                    for path, file in files.items()
+                }
+                yield from self._walk_archive(name, members, depth)
+
+    def _untar(self, name: str, data: bytes, depth: int) -> Iterator[Document]:
+        with _naming(name), tarfile.open(fileobj=io.BytesIO(data)) as archive:
+            members = {
+                file.name: _Member(file.size, partial(archive.extractfile, file))
+                for file in archive
+                if file.isfile()
+            }
+            self._room += len(data)  # its files are about to be counted
+            yield from self._walk_archive(name, members, depth)
+
+    def _walk_archive(
+        self, name: str, members: Mapping[str, _Member], depth: int
+    ) -> Iterator[Document]:
+        inside = {path.removeprefix("./"): members[path] for path in sorted(members)}
+        tidy = {f"{name}/{path}": it for path, it in inside.items() if not _CLUTTER.search(path)}
+        return self.walk(name, tidy, named=False, depth=depth + 1)
 
     def _check(self, name: str, coming: int) -> None:
         if coming > self._room:
             raise PrattleError(
                 f"{name} is past the limit of {MAX_BYTES >> 20} MiB unpacked. Split it."
             )
+
+
+def _suffix(name: str) -> str:
+    return PurePosixPath(name).suffix.lower()
 
 
 @contextmanager

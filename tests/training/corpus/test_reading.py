@@ -218,7 +218,7 @@ It has <math>x^2</math> bends.
     [
         ("a.txt", "", {}, "is empty"),
         ("a.txt", " \n\n", {}, "is empty"),
-        ("a.txt", b"%PDF-1.4\n%\xe2\xe3\n1 0 obj", {}, "not text.*pdf"),
+        ("a.txt", b"%PDF-1.4\n%\xe2\xe3\n1 0 obj", {}, "damaged PDF"),
         ("a.png", b"\x89PNG\r\n\x1a\n\0\0", {}, "not text"),
         ("a.gz", gzip.compress(TEXT.encode())[:-20], {}, "damaged"),
         ("a.zip", zipped(a=TEXT)[:-30], {}, "damaged"),

@@ -1,107 +1,208 @@
 """JSON and JSON Lines, parsed as a stream: no more than one entry is ever built."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TextIO
 
 import ijson
 
-from engine.models.records import Layout
-from training.corpus.readers import records
-from training.corpus.readers.reading import Opener, Reading, ReadOptions, Unreadable
-from training.corpus.readers.records import USUAL_NAMES, Entry, plain
+from training.corpus.readers import fields, platforms, records
+from training.corpus.readers.entries import Entry
+from training.corpus.readers.fields import USUAL_NAMES
+from training.corpus.readers.platforms import People, Platform
+from training.corpus.readers.reading import Opener, Reading, ReadOptions, Unreadable, plain
 
 MAX_DEPTH = 100
+_ASSIGNMENT = r"\s*(?:window\.YTD|Grailbird)\.[\w.]+\s*="  # Twitter wraps its JSON in a script
+START = re.compile(rf'{_ASSIGNMENT}|\s*(\[\s*)?\{{\s*"[^"\n]*"\s*:|\s*\[\s*"')
+_SURROGATES = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
 _SURVEY_VALUES = 20_000
-_CLOSED = object()
 _ONLY = "text"  # the field name for strings that have none
 
 Path = list[str | None]
 """From the root: the key of each object, and none for each list."""
 
 
-def read(open_text: Opener, options: ReadOptions) -> Reading:
-    wanted = options.field and options.field.rpartition(".")[2]
-    depth, field, listed = _survey(open_text, wanted)
-    entries = _listed(open_text, depth, field) if listed else _entries(open_text, depth, field)
-    messages = records.messages(entries, field, options.where)
-    return Reading(f"JSON, field {field}", Layout.LINES, messages)
+@dataclass(frozen=True, order=True)
+class _Place:
+    depth: int
+    field: str
+    listed: bool = False  # as the strings of a list
 
 
-def _survey(open_text: Opener, wanted: str | None) -> tuple[int, str, bool]:
-    """Where the messages are: their depth, their key, and whether they are a list of strings."""
-    volume: Counter[tuple[int, str, bool]] = Counter()
-    wordy: Counter[str] = Counter()
-    names = (plain(wanted),) if wanted else USUAL_NAMES
-    values = (found for found in _values(open_text) if isinstance(found[1], str))
-    while not any(name in wordy for name in names):
-        before = volume.total()
-        for path, value in islice(values, _SURVEY_VALUES):
-            name, listed = _name(path)
-            volume[len(path), name, listed] += len(value) + 1
-            wordy.update({name: len(value)} if records.is_wordy(value) else {})
-        if volume.total() == before:
-            break
-    # An export may have a short `text` of its own beside the messages' `content`.
-    usual = sorted(set(wordy) & set(names), key=lambda name: (-wordy[name], name))
-    present = usual[:1] or [name for _, name, _ in volume]
-    field = records.choose_field(wanted, present, [name for name, _ in wordy.most_common()])
-    # Deeper fields of the same name repeat or decorate the message: quotes, embeds, entities.
-    places = {place: size for place, size in volume.items() if place[1] == field}
-    return min(place for place, size in places.items() if 4 * size >= max(places.values()))
+def read(open_text: Opener, options: ReadOptions, people: People) -> Reading:
+    wanted = options.field and plain(options.field).rpartition(".")[2]
+    survey = _Survey(open_text, (wanted,) if wanted else USUAL_NAMES)
+    depth, platform = survey.platform() or (0, None)
+    if platform and (not wanted or plain(options.field or "") in survey.keys[depth]):
+        entries = _entries(open_text, depth, survey.wrapper(depth))
+        known = {*platform.text_fields, *platform.speaker}
+        return records.read(platform, _having(entries, known), options, people)
+    place = survey.text_place(wanted)
+    if place.listed:
+        entries = _listed(open_text, place)
+    else:
+        entries = _entries(open_text, place.depth, survey.wrapper(place.depth))
+    present = [*survey.keys[place.depth], *survey.keys[place.depth - 1]]
+    platform = fields.describe(f"JSON, field {place.field}", place.field, present)
+    return records.read(platform, _having(entries, {place.field}), options, people)
 
 
-def _name(path: Path) -> tuple[str, bool]:
-    """The name of the value at a path, and whether it is an item of a list."""
+def begins_well(open_text: Opener) -> bool:
+    try:
+        return bool(list(islice(_values(open_text), 200)))
+    except Unreadable:
+        return False
+
+
+class _Survey:
+    """What the first values show. It reads on until it has met words under one of the `names`."""
+
+    def __init__(self, open_text: Opener, names: tuple[str, ...]) -> None:
+        self._names = names
+        self.keys: defaultdict[int, set[str]] = defaultdict(set)  # at each depth
+        self._holders: defaultdict[int, set[str | None]] = defaultdict(set)  # their objects' keys
+        self._volume: Counter[_Place] = Counter()
+        self._wordy: Counter[_Place] = Counter()  # in characters too
+        self._count: Counter[_Place] = Counter()
+        self._prose: Counter[_Place] = Counter()  # of that count
+        values = _values(open_text)
+        while sum(self._note(*found) for found in islice(values, _SURVEY_VALUES)):
+            if self.platform() or any(place.field in names for place in self._wordy):
+                break
+
+    def _note(self, path: Path, value: Any) -> int:
+        if path and path[-1] is not None:
+            self.keys[len(path)].add(path[-1])
+        if isinstance(value, str):
+            place = _place(path)
+            self._volume[place] += len(value) + 1
+            self._count[place] += 1
+            if fields.is_wordy(value):
+                self._wordy[place] += len(value)
+                self._prose[place] += fields.is_prose(value)
+                if not place.listed:
+                    self._holders[place.depth].add(path[-2] if len(path) > 1 else None)
+        return 1
+
+    def platform(self) -> tuple[int, Platform] | None:
+        """The outermost entries that are a platform's, and their depth."""
+        for depth in sorted(self.keys):
+            outer = {f"../{key}" for key in self.keys[depth - 1] | self.keys[depth - 2]}
+            if platform := platforms.recognise(self.keys[depth] | outer):
+                return depth, platform
+        return None
+
+    def wrapper(self, depth: int) -> str | None:
+        """The key that each entry is under, where there is one, as in `{"tweet": {...}}`."""
+        holders = self._holders[depth]
+        return next(iter(holders)) if len(holders) == 1 else None
+
+    def text_place(self, wanted: str | None) -> _Place:
+        wordy: Counter[str] = Counter()
+        for place, size in self._wordy.items():
+            wordy[place.field] += size
+        # An export may have a short `text` of its own beside the messages' `content`.
+        usual = sorted(set(wordy) & set(self._names), key=lambda name: (-wordy[name], name))
+        present = usual[:1] or [place.field for place in self._volume]
+        prose = {it.field for it, count in self._prose.items() if 2 * count > self._count[it] > 1}
+        field = fields.choose(wanted, present, [name for name, _ in wordy.most_common()], prose)
+        # Deeper fields of the same name repeat or decorate the message: quotes, embeds, entities.
+        sizes = {place: size for place, size in self._volume.items() if place.field == field}
+        most = max(sizes.values())
+        best = min(it for it in sizes if 4 * sizes[it] >= most or self._outranks(it, max(sizes)))
+        if not wanted and (rivals := [it.field for it in self._prose if self._outranks(it, best)]):
+            names = ", ".join(dict.fromkeys([*rivals[:19], field]))
+            raise Unreadable(f"has text at several depths. Choose with --field: {names}.")
+        return best
+
+    def _outranks(self, outer: _Place, inner: _Place) -> bool:
+        """Whether `inner` may be only a detail of entries whose own text is `outer`."""
+        more = self._prose[outer] >= self._prose[inner] or self._wordy[outer] > self._wordy[inner]
+        is_text = fields.may_hold_messages(outer.field) and self._prose[outer] > 1
+        return outer.depth < inner.depth and is_text and more
+
+
+def _place(path: Path) -> _Place:
     if path and path[-1] is not None:
-        return path[-1], False
-    return next((key for key in reversed(path) if key is not None), _ONLY), True
+        return _Place(len(path), path[-1])
+    return _Place(len(path), next((key for key in reversed(path) if key is not None), _ONLY), True)
 
 
-def _listed(open_text: Opener, depth: int, field: str) -> Iterator[Entry]:
+def _having(entries: Iterator[Entry], names: set[str]) -> Iterator[Entry]:
+    """Other objects lie at the same depth as the messages: members, channels, settings."""
+    return (entry for entry in entries if not names.isdisjoint(entry))
+
+
+def _listed(open_text: Opener, place: _Place) -> Iterator[Entry]:
     for path, value in _values(open_text):
-        if len(path) == depth and isinstance(value, str) and _name(path) == (field, True):
-            yield {field: value}
+        if len(path) == place.depth and isinstance(value, str) and _place(path) == place:
+            yield {place.field: value}
 
 
-def _entries(open_text: Opener, depth: int, field: str) -> Iterator[Entry]:
-    entry: dict[str, str] = {}
-    for path, value in _values(open_text):
-        if value is _CLOSED:
-            if len(path) == depth - 1:
-                if field in entry:
-                    yield entry
-                entry = {}
-        elif len(path) >= depth and (key := path[depth - 1]) is not None:
-            text = "" if value is None else str(value)
-            if len(path) == depth:
-                entry[key] = text
-            elif None not in (inner := path[depth - 1 :]):
-                entry[".".join(map(str, inner))] = text
-            elif inner in ([field, None], [field, None, "text"]):  # in styled pieces, as Telegram's
-                entry[field] = entry.get(field, "") + text
+def _entries(open_text: Opener, depth: int, wrapper: str | None) -> Iterator[Entry]:
+    """The objects whose fields are at a depth. A wrapped one gains its wrapper's fields."""
+    if wrapper is None:
+        yield from _objects(open_text, depth)
+        return
+    for outer in _objects(open_text, depth - 1):
+        for key in [key for key, value in outer.items() if isinstance(value, dict)]:
+            if key == wrapper or outer.get(wrapper) is None:
+                yield {**outer, wrapper: None, "../type": outer.get("type"), **outer[key]}
+
+
+def _objects(open_text: Opener, depth: int) -> Iterator[dict[str, Any]]:
+    level, key = 0, ""
+    building: list[Any] = []  # an object at the depth, and what is open inside it
+    for event, value in _events(open_text):
+        if event == "map_key":
+            key = value.strip().casefold()
+        elif event in ("end_map", "end_array"):
+            level -= 1
+            if building and (done := building.pop()) and not building:
+                yield done
+        else:
+            if opens := event in ("start_map", "start_array"):
+                _check_depth(level := level + 1)
+                value = {} if event == "start_map" else []
+            if building:
+                if isinstance(parent := building[-1], dict):
+                    parent[key] = value
+                else:
+                    parent.append(value)
+            if opens and (building or (level == depth and event == "start_map")):
+                building.append(value)
 
 
 def _values(open_text: Opener) -> Iterator[tuple[Path, Any]]:
-    """Each scalar with its path, and `_CLOSED` after each object. The path changes in place."""
+    """Each scalar with its path, and none for each object and list. The path changes in place."""
     path: Path = []
-    try:
-        for event, value in ijson.basic_parse(
-            _Utf8(open_text()), multiple_values=True, allow_comments=True
-        ):
-            if event == "map_key":
-                path[-1] = value.strip().casefold()
-            elif value is not None or event == "null":
-                yield path, value
-            elif event[0] == "s":
+    for event, value in _events(open_text):
+        if event == "map_key":
+            path[-1] = plain(value)
+        elif event in ("end_map", "end_array"):
+            path.pop()
+        else:
+            yield path, value
+            if event in ("start_map", "start_array"):
                 path.append(None)
-                if len(path) > MAX_DEPTH:
-                    raise Unreadable(f"is nested more than {MAX_DEPTH} deep.")
-            else:
-                path.pop()
-                if event == "end_map":
-                    yield path, _CLOSED
+                _check_depth(len(path))
+
+
+def _check_depth(depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise Unreadable(f"is nested more than {MAX_DEPTH} deep.")
+
+
+def _events(open_text: Opener) -> Iterator[tuple[str, Any]]:
+    text = open_text()
+    if assignment := re.match(_ASSIGNMENT, open_text().read(200)):
+        text.read(assignment.end())
+    try:
+        yield from ijson.basic_parse(_Utf8(text), multiple_values=True, allow_comments=True)
     except ijson.JSONError as error:
         cause = error.args[0]
         cause = cause.decode(errors="replace") if isinstance(cause, bytes) else str(cause)
@@ -109,10 +210,15 @@ def _values(open_text: Opener) -> Iterator[tuple[Path, Any]]:
 
 
 class _Utf8:
-    """Text as the bytes that the parser wants."""
+    """Text as the bytes that the parser wants, without the halves of emoji that were cut in two."""
 
     def __init__(self, text: TextIO) -> None:
         self._text = text
 
     def read(self, size: int) -> bytes:
-        return self._text.read(size).encode()
+        block = self._text.read(size)
+        while "\\" in block[-12:] and (more := self._text.read(256)):  # never end inside a pair
+            block += more
+        if "\\ud" in block or "\\uD" in block:
+            block = _SURROGATES.sub(lambda found: found[1] or "", block)
+        return block.encode()

@@ -1,14 +1,22 @@
 """What every reader is given, and what it gives back."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from enum import StrEnum
-from typing import TextIO
+from dataclasses import dataclass, field
+from enum import Enum, StrEnum, auto
+from itertools import repeat
+from typing import Self, TextIO
+
+from pydantic import model_validator
 
 from engine.models.records import Layout, Record
 
 Opener = Callable[[], TextIO]
 """Opens the document's text afresh, so that a reader can look before it reads."""
+Message = tuple[str, str]
+"""A speaker, who may be empty, and a text."""
+SKIPPED: Message = ("", "")
+SPEAKER = "speaker"  # the one field that every format has for --where
 
 
 class Split(StrEnum):
@@ -23,13 +31,41 @@ class ReadOptions(Record):
     split: Split | None = None
     encoding: str | None = None
 
+    @model_validator(mode="after")
+    def _raw_means_raw(self) -> Self:
+        if self.raw and (self.field or self.where or self.split):
+            raise ValueError("--raw keeps every byte, so it takes no --field, --where or --split.")
+        return self
+
+    @property
+    def allowed(self) -> dict[str, set[str]]:
+        """The values that `where` allows for each field, all as `plain` spells them."""
+        allowed = defaultdict(set)
+        for condition in self.where:
+            name, _, value = condition.partition("=")
+            allowed[plain(name)].add(plain(value))
+        return dict(allowed)
+
+
+class Genre(Enum):
+    """Contact details and links are left out of all but the first."""
+
+    WRITING = auto()
+    POSTS = auto()
+    CHAT = auto()
+
 
 @dataclass(frozen=True)
 class Reading:
     format: str
     layout: Layout
-    messages: Iterable[str]
-    """An empty one stands for an entry that was skipped."""
+    messages: Iterable[Message]
+    """One with no text stands for an entry that was skipped."""
+    genre: Genre = Genre.WRITING
+    remark: str = ""
+    has_fields: bool = False
+    left_out: Counter[str] = field(default_factory=Counter)
+    """What was withheld as private, by its name in the singular. Grows as messages are read."""
 
 
 class Unreadable(Exception):  # noqa: N818 (reads as a statement about the document)
@@ -38,3 +74,11 @@ class Unreadable(Exception):  # noqa: N818 (reads as a statement about the docum
 
 class NoText(Unreadable):
     """The document is sound, but has nothing to learn from. A folder may hold such files."""
+
+
+def plain(name: str) -> str:
+    return name.strip().casefold()
+
+
+def unsigned(texts: Iterable[str]) -> Iterable[Message]:
+    return zip(repeat(""), texts)

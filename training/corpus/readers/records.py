@@ -1,77 +1,96 @@
-"""What tables and JSON share: which field holds the text, and which entries are messages."""
+"""What tables and JSON share: entries become messages, as their platform's description says."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 
-from training.corpus.readers.reading import NoText, Unreadable
-
-Entry = Mapping[str, str]
-"""Values by field name, as `plain` spells it. Nested fields have dotted names."""
-
-USUAL_NAMES = ("text", "content", "contents", "message", "body", "quote")
-_FLAG = re.compile(r"((author|user|from|sender)[._ ]?)?(is[_ ]?)?(bot|system)|bot_id")
-_ABOUT_THE_TEXT = re.compile(r"author|user(name)?|sender|speaker|from|id|date|time(stamp)?|type")
-_KIND = ("type", "subtype", "role")
-_SYSTEM_KINDS = re.compile(
-    r"system|service|bot|bot_message|call|recipient(add|remove)|guildmemberjoin|threadcreated"
-    r"|channel(pinnedmessage|namechange|iconchange)|(channel|group)_\w+|pinned_item"
+from engine.models.records import Layout
+from training.corpus.readers.entries import Entry, find, first_text
+from training.corpus.readers.fields import PEOPLE
+from training.corpus.readers.platforms import People, Platform
+from training.corpus.readers.reading import (
+    SKIPPED,
+    SPEAKER,
+    Message,
+    Reading,
+    ReadOptions,
+    Unreadable,
+    plain,
 )
-_DISCORD_MESSAGE_TYPES = ("0", "19")  # a plain message, and a reply
 
 
-def plain(name: str) -> str:
-    return name.strip().casefold()
+def read(
+    platform: Platform, entries: Iterable[Entry], options: ReadOptions, people: People
+) -> Reading:
+    if options.field and platform.marks:
+        platform = replace(platform, texts=(plain(options.field),))
+    if platform.replies:
+        entries = _with_replies(entries, platform.replies)
+    if allowed := {name: values for name, values in options.allowed.items() if name != SPEAKER}:
+        entries = _selected(entries, allowed)
+    left_out: Counter[str] = Counter()
+    return Reading(
+        platform.name,
+        Layout.LINES,
+        _messages(platform, entries, people, left_out),
+        platform.genre,
+        platform.remark,
+        has_fields=True,
+        left_out=left_out,
+    )
 
 
-def choose_field(wanted: str | None, present: Sequence[str], wordy: Sequence[str]) -> str:
-    """The wanted field, else one with a usual name, else the only `wordy` one."""
-    for name in [plain(wanted)] if wanted else USUAL_NAMES:
-        if name in present:
-            return name
-    if not wanted and len(wordy) == 1 and not _ABOUT_THE_TEXT.fullmatch(wordy[0]):
-        return wordy[0]
-    if not wordy:
-        raise NoText("has no field that holds text.")
-    problem = f"has no field {wanted}" if wanted else "has no field with a usual name for text"
-    raise Unreadable(f"{problem}. Choose with --field: {', '.join(wordy[:20])}.")
-
-
-def is_wordy(value: str) -> bool:
-    """Whether a value is more than a number, a date or a flag."""
-    return bool(re.search(r"[^\W\d_]{2}", value)) and plain(value) not in ("true", "false")
-
-
-def messages(entries: Iterable[Entry], field: str, where: Sequence[str]) -> Iterator[str]:
-    """Each entry's text, or an empty one where it is a bot's, the system's, or not selected."""
-    allowed = defaultdict(set)
-    for condition in where:
-        name, _, value = condition.partition("=")
-        allowed[plain(name)].add(plain(value))
-    unseen, names = set(allowed), dict[str, None]()
-    roles: dict[tuple[str, ...], tuple[list[str], dict[str, list[str]]]] = {}
+def _messages(
+    platform: Platform, entries: Iterable[Entry], people: People, left_out: Counter[str]
+) -> Iterator[Message]:
+    is_notice = re.compile(platform.notices).fullmatch
+    fields = [alternatives.split("|") for alternatives in platform.texts]
     for entry in entries:
-        if (shape := tuple(entry)) not in roles:
-            # `author` and `name` both mean `author.name`.
-            tested = {n: [k for k in shape if k == n or n in k.split(".")] for n in allowed}
-            roles[shape] = [key for key in shape if key in _KIND or _FLAG.fullmatch(key)], tested
-            unseen -= {name for name, keys in tested.items() if keys}
-            names |= dict.fromkeys(shape)
-        marks, tested = roles[shape]
-        skipped = (marks and any(_is_automatic(entry, key) for key in marks)) or not all(
-            any(plain(entry[key]) in allowed[name] for key in keys) for name, keys in tested.items()
-        )
-        yield "" if skipped else entry.get(field, "")
-    if unseen and names:
+        if not entry or platform.skips(entry):
+            yield SKIPPED
+        elif not platform.is_public(entry):
+            left_out["non-public post"] += 1
+            yield SKIPPED
+        else:
+            speaker = platform.decode(first_text(entry, platform.speaker))
+            said = False
+            for names in fields:
+                if not is_notice(text := platform.decode(first_text(entry, names))) and text:
+                    said = True
+                    yield people.get(speaker, speaker), platform.unmark(text, people)
+            if not said:
+                yield SKIPPED
+
+
+def _with_replies(entries: Iterable[Entry], field: str) -> Iterator[Entry]:
+    for entry in entries:
+        yield entry
+        if isinstance(replies := find(entry, field), list):
+            inner = (reply.get("data") for reply in replies if isinstance(reply, dict))
+            yield from _with_replies((it for it in inner if isinstance(it, dict)), field)
+
+
+def _selected(entries: Iterable[Entry], allowed: Mapping[str, set[str]]) -> Iterator[Entry]:
+    """Each entry, or an empty one where it is not selected."""
+    unseen, names = set(allowed), dict[str, object]()
+    for entry in entries:
+        values = {name: _own_values(entry, name) for name in allowed}
+        if unseen:
+            unseen -= {name for name in allowed if values[name]}
+            names |= dict.fromkeys(name for name in entry if not name.startswith("../"))
+        yield entry if all(values[name] & allowed[name] for name in allowed) else {}
+    if unseen - names.keys() and names:
         raise Unreadable(
             f"has no field {min(unseen)} for --where. It has: {', '.join([*names][:20])}."
         )
 
 
-def _is_automatic(entry: Entry, key: str) -> bool:
-    value = plain(entry[key])
-    if key not in _KIND:
-        return bool(value) if key == "bot_id" else value in ("true", "1", "yes")
-    if value.isdigit() and "author.id" in entry:
-        return value not in _DISCORD_MESSAGE_TYPES
-    return bool(_SYSTEM_KINDS.fullmatch(value))
+def _own_values(entry: Entry, name: str) -> set[str]:
+    """`author` and `name` both mean `author.name`, but not the author of what is replied to."""
+    if (value := find(entry, name)) is not None:
+        values = list(value.values()) if isinstance(value, dict) else [value]
+    else:  # a table spells nested fields out
+        values = [entry[key] for key in entry if key.rpartition(".")[0] == name]
+        values += [find(entry, f"{person}.{name}") for person in PEOPLE]
+    return {plain(str(it)) for it in values if it is not None and not isinstance(it, dict | list)}

@@ -1,15 +1,17 @@
 """CSV and TSV, as spreadsheets save them."""
 
 import csv
+import io
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
-from engine.models.records import Layout
-from training.corpus.readers import records
-from training.corpus.readers.reading import NoText, Opener, Reading, ReadOptions, Unreadable
-from training.corpus.readers.records import USUAL_NAMES, Entry, plain
+from training.corpus.readers import fields, platforms, records
+from training.corpus.readers.entries import Entry
+from training.corpus.readers.fields import USUAL_NAMES
+from training.corpus.readers.reading import NoText, Opener, Reading, ReadOptions, Unreadable, plain
 
 _DELIMITERS = ",;\t|"
 _SAMPLE_ROWS, _TITLE_ROWS = 200, 20
@@ -26,35 +28,48 @@ class _Shape:
     rows: list[list[str]]
 
 
-def looks_like(open_text: Opener) -> bool:
-    """For text with no file name: whether it has a header of several columns, one for messages."""
-    shape = _best_shape(open_text, USUAL_NAMES)
+def looks_like(text: str) -> bool:
+    """Whether a text has a header of several columns, one for messages, and rows that fit it."""
+    top = "\n".join(text.split("\n", _TITLE_ROWS)[:_TITLE_ROWS]).casefold()
+    if not any(name in top for name in USUAL_NAMES):
+        return False
+    shape = _best_shape(partial(io.StringIO, text), USUAL_NAMES)
     header, *body = shape.rows[shape.header_row :] or [[]]
-    return shape.named and shape.columns > 1 and all(len(r) in (0, len(header)) for r in body)
+    fitting = [len(row) == len(header) for row in body[:-1] or body if row]  # the last may be cut
+    return (
+        shape.named and shape.columns > 1 and len(fitting) > shape.header_row / 4 and all(fitting)
+    )
 
 
-def read(open_text: Opener, options: ReadOptions) -> Reading:
+def read(open_text: Opener, options: ReadOptions, kind: str = "") -> Reading:
     shape = _best_shape(open_text, (plain(options.field),) if options.field else USUAL_NAMES)
-    if not any(map(any, shape.rows)):
-        raise NoText("is empty.")
-    header, *body = shape.rows[shape.header_row :]
+    header, *body = shape.rows[shape.header_row :] or [[]]
     names, skip = list(map(plain, header)), shape.header_row + 1
+    if not any(names):
+        raise NoText("has only empty cells in its first rows.")
     if shape.columns == 1:
         names = names[: 1 + next(i for i, name in enumerate(names) if name)]
         if not shape.named and " " in names[-1]:  # a message, not a heading
             names, skip, body = [*names[:-1], "text"], shape.header_row, [header, *body]
-    wordy = [
-        name
-        for column, name in enumerate(names)
-        if name and any(records.is_wordy(row[column]) for row in body if column < len(row))
-    ]
-    field = records.choose_field(options.field, names, wordy)
+    platform = platforms.recognise(set(names))
+    known = [name for name in names if platform and name in platform.text_fields]
+    field = known[-1] if known and not options.field else _choose_column(names, body, options.field)
     if names.count(field) > 1:
         raise Unreadable(f"has several columns named {field}. Rename all but one.")
+    kind = kind or ("TSV" if shape.delimiter == "\t" else "CSV")
+    platform = platform or fields.describe(f"{kind}, column {field}", field, names)
     entries = _entries(open_text, shape.delimiter, skip, names, field)
-    kind = "TSV" if shape.delimiter == "\t" else "CSV"
-    messages = records.messages(entries, field, options.where)
-    return Reading(f"{kind}, column {field}", Layout.LINES, messages)
+    return records.read(platform, entries, options, people={})
+
+
+def _choose_column(names: list[str], rows: list[list[str]], wanted: str | None) -> str:
+    wordy = {
+        name: cells
+        for at, name in enumerate(names)
+        if name and (cells := [r[at] for r in rows if at < len(r) and fields.is_wordy(r[at])])
+    }
+    prose = {name for name, it in wordy.items() if 2 * sum(map(fields.is_prose, it)) > len(it)}
+    return fields.choose(wanted, names, list(wordy), prose)
 
 
 def _best_shape(open_text: Opener, wanted: tuple[str, ...]) -> _Shape:

@@ -7,7 +7,7 @@ from itertools import chain, dropwhile, groupby, islice, pairwise
 from engine.models.records import Layout
 from engine.text.endings import SENTENCE_END
 from engine.text.tokens import gap_between
-from training.corpus.readers.reading import Opener, Reading, Split
+from training.corpus.readers.reading import Reading, Split, unsigned
 
 _SAMPLE_LINES = 5000
 _PARAGRAPH_BYTES = 400  # a typical line longer than this is a paragraph, not a message
@@ -17,19 +17,31 @@ _GUTENBERG_END = re.compile(
 )
 
 
-def read(open_text: Opener, split: Split | None) -> Reading:
-    lines: Iterator[str] = map(str.strip, open_text())
-    sample = list(islice(lines, _SAMPLE_LINES))
-    name = "text"
-    if any(map(_GUTENBERG_START.match, sample)):
-        name, lines = "Project Gutenberg text", _inside_gutenberg(chain(sample, lines))
-        sample = list(islice(lines, _SAMPLE_LINES))
-    lines = chain(sample, lines)
-    if split is Split.PARAGRAPHS or (split is None and _is_wrapped(sample)):
-        return Reading(f"{name} in paragraphs", Layout.SENTENCES, sentences(paragraphs(lines)))
-    if split is None and _has_long_lines(sample):
-        return Reading(f"{name}, a paragraph a line", Layout.SENTENCES, sentences(lines))
-    return Reading(f"{name}, a message a line", Layout.LINES, filter(None, lines))
+class Lines:
+    """A text's stripped lines, to be read once, and a sample of the first to judge it by."""
+
+    def __init__(self, text: Iterable[str]) -> None:
+        self.name = "text"
+        self._rest: Iterator[str] = map(str.strip, text)
+        self.sample = list(islice(self._rest, _SAMPLE_LINES))
+        if any(map(_GUTENBERG_START.match, self.sample)):
+            self.name, self._rest = "Project Gutenberg text", _inside_gutenberg(iter(self))
+            self.sample = list(islice(self._rest, _SAMPLE_LINES))
+
+    def __iter__(self) -> Iterator[str]:
+        return chain(self.sample, self._rest)
+
+
+def read(lines: Lines, split: Split | None) -> Reading:
+    if split is Split.PARAGRAPHS or (split is None and _is_wrapped(lines.sample)):
+        return prose(f"{lines.name} in paragraphs", paragraphs(lines))
+    if split is None and _has_long_lines(lines.sample):
+        return prose(f"{lines.name}, a paragraph a line", lines)
+    return Reading(f"{lines.name}, a message a line", Layout.LINES, unsigned(filter(None, lines)))
+
+
+def prose(name: str, unwrapped: Iterable[str]) -> Reading:
+    return Reading(name, Layout.SENTENCES, unsigned(sentences(unwrapped)))
 
 
 def paragraphs(lines: Iterable[str]) -> Iterator[str]:
@@ -42,13 +54,18 @@ def paragraphs(lines: Iterable[str]) -> Iterator[str]:
             yield text
 
 
+def unwrap(lines: Iterable[str]) -> str:
+    """Stripped lines as one paragraph."""
+    return "".join(paragraphs(filter(None, lines)))
+
+
 def _joint(line: str, following: str) -> str:
     broken_at_hyphen = line.endswith("-") and line[-2:-1].isalpha()
     return "" if broken_at_hyphen else gap_between(line, following)
 
 
-def sentences(prose: Iterable[str]) -> Iterator[str]:
-    for paragraph in prose:
+def sentences(unwrapped: Iterable[str]) -> Iterator[str]:
+    for paragraph in unwrapped:
         text = " ".join(paragraph.split()) if "  " in paragraph or "\t" in paragraph else paragraph
         start = 0
         for end in SENTENCE_END.finditer(text):

@@ -10,7 +10,7 @@ from typing import cast
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
 from engine.models.records import Layout
-from training.corpus.readers.reading import Opener, Reading, Unreadable
+from training.corpus.readers.reading import Opener, Reading, Unreadable, unsigned
 from training.corpus.readers.text import sentences
 
 _HOLE = "\0"
@@ -35,7 +35,7 @@ _NOT_A_PARAGRAPH = tuple("*#:;=|!-_ ")
 
 def read(open_text: Opener) -> Reading:
     messages = (sentence for text in _articles(open_text) for sentence in prose(text))
-    return Reading("MediaWiki XML", Layout.SENTENCES, messages)
+    return Reading("MediaWiki XML", Layout.SENTENCES, unsigned(messages))
 
 
 def prose(wikitext: str) -> Iterator[str]:

@@ -1,0 +1,105 @@
+"""Exports that are many files: which of them hold messages.
+
+The others are settings, contacts, attachments and other people's posts, and are never opened.
+"""
+
+import json
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+
+Read = Callable[[str], bytes]
+"""Gives the bytes of the file at a path."""
+
+
+@dataclass(frozen=True)
+class Export:
+    name: str
+    messages: frozenset[str]
+    files: frozenset[str]  # all of them
+    people: Mapping[str, str]  # names by id
+
+    @property
+    def others(self) -> int:
+        return len(self.files) - len(self.messages)
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """Patterns for paths, from the export's top folder."""
+
+    messages: str
+    beside: str = ""  # a file that must be there too
+    people: str = ""  # the list of users
+    attached: bytes = b""  # where only the files that the messages name are the export's
+
+
+_THREADS = "inbox|archived_threads|filtered_threads|message_requests|e2ee_cutover"
+_PLANS = {
+    "Discord": _Plan(
+        r"([^/]+/)?c?\d+/messages\.(csv|json)",
+        beside=r"([^/]+/)?(c?\d+/channel|index|user)\.json",
+    ),
+    "Slack": _Plan(
+        r"[^/]+/\d{4}-\d\d-\d\d\.json", beside=r"(users|channels)\.json", people="users.json"
+    ),
+    "Messenger and Instagram": _Plan(
+        rf"(your_\w+/)?(messages/)?({_THREADS})/[^/]+/message(_\d+)?\.(json|html)"
+    ),
+    "One Messenger thread": _Plan(r"message_\d+\.json", beside=r"(files|photos|videos|audio)/.*"),
+    "Telegram": _Plan(
+        r"result\.json",
+        beside=r"(chats|contacts|files|photos|profile_pictures|stickers|\w+_(files|messages))/.*",
+    ),
+    "WhatsApp": _Plan(
+        r"(_chat|[^/]*WhatsApp[^/]*)\.txt",
+        attached=rb": (?:\xe2\x80[\x8e\x8f])?([^:\n]+?\.\w{2,5})(?:>| \()",
+    ),
+    "Twitter": _Plan(
+        r"(data/)?(tweets?(-part\d+)?|js/tweets/\d+_\d+)\.js",
+        beside=r"Your archive\.html|(data/)?(account|manifest|profile|js/tweet_index)\.js",
+    ),
+    "Mastodon": _Plan(r"outbox\.json", beside=r"(actor|likes|bookmarks)\.json"),
+    "Reddit": _Plan(
+        r"(comments|posts)\.csv",
+        beside=r"(checkfile|statistics|chat_history|(post|comment)_(votes|headers))\.csv",
+    ),
+}
+
+
+def exports_among(paths: Collection[str], read: Read) -> Iterator[Export]:
+    for plan in _PLANS.values():
+        for top, messages in _by_top_folder(plan.messages, paths).items():
+            if plan.beside and top not in _by_top_folder(plan.beside, paths):
+                continue
+            files = {path for path in paths if path.startswith(top)}
+            if plan.attached and files != messages:
+                named = (
+                    name for path in messages for name in re.findall(plan.attached, read(path))
+                )
+                files &= messages | {top + name.decode(errors="replace") for name in named}
+            if plan.attached and files == messages:
+                continue
+            people = _people(read(top + plan.people)) if top + plan.people in files else {}
+            name = top.rstrip("/") or min(messages).partition("/")[0]
+            yield Export(name, frozenset(messages), frozenset(files), people)
+
+
+def _by_top_folder(pattern: str, paths: Collection[str]) -> dict[str, set[str]]:
+    matcher = re.compile(rf"((?:[^/]*/)*?)(?:{pattern})", re.IGNORECASE)
+    found: dict[str, set[str]] = {}
+    for match in filter(None, map(matcher.fullmatch, paths)):
+        found.setdefault(match[1], set()).add(match[0])
+    return found
+
+
+def _people(users: bytes) -> dict[str, str]:
+    try:
+        return {
+            user["id"]: str(
+                user.get("profile", {}).get("display_name") or user.get("real_name") or user["name"]
+            )
+            for user in json.loads(users)
+        }
+    except (LookupError, TypeError, AttributeError, RecursionError, ValueError):
+        raise ValueError("its list of users is damaged") from None

@@ -1,0 +1,111 @@
+"""Which reader a text gets. What it holds decides, and its suffix only settles doubts."""
+
+import re
+from dataclasses import replace
+
+from training.corpus.readers import (
+    fortunes,
+    jsons,
+    logs,
+    lyrics,
+    refusals,
+    scripts,
+    subtitles,
+    tables,
+    text,
+    wiki,
+)
+from training.corpus.readers.reading import Opener, Reading, ReadOptions, Split
+from training.corpus.readers.text import Lines
+from training.corpus.sources import Document
+
+_HEAD = 1 << 16
+_TABLES, _JSONS = (".csv", ".tsv", ".tab"), (".json", ".jsonl", ".ndjson")
+_PAGES, _MARKDOWNS = (".html", ".htm", ".xhtml"), (".md", ".markdown", ".mdx")
+_WIKI = re.compile(r"\s*(<\?xml[^>]*>\s*)?<mediawiki\b")
+_HTML = re.compile(
+    r"(?is)\s*(?:(?><\?xml.*?>|<!--.*?-->)\s*)*<(?:!doctype html|html|head|body)[\s>]"
+)
+_MARKDOWN_SIGNS = [
+    re.compile(sign)
+    for sign in (
+        r"\n#{1,6} \S",
+        r"\]\([^\s()]+[ )]",
+        r"\n```",
+        r"\*\*\w[^*\n]*\*\*",
+        r"\n---\n[\w-]+: ",
+    )
+]
+_SLIGHT_MARKDOWN = re.compile(r"[*_`<\[|&\\]|\n(?:[>+-] |\d+\. |===|---)")
+
+
+def read(document: Document, open_text: Opener, options: ReadOptions) -> Reading:
+    head, suffix = open_text().read(_HEAD), document.suffix
+    if not options.split:
+        refusals.check_head(head)
+    if _WIKI.match(head):
+        return wiki.read(open_text)
+    if suffix in _JSONS or _holds_json(suffix, head, open_text, options):
+        return jsons.read(open_text, options, document.export.people if document.export else {})
+    if suffix in _TABLES or options.field or (not options.split and tables.looks_like(head)):
+        return tables.read(open_text, options)
+    if options.split:
+        return text.read(Lines(open_text()), options.split)
+    return (
+        subtitles.read(open_text, head)
+        or _read_page(suffix, head, open_text, options)
+        or logs.read(open_text, head)
+        or _read_markdown(suffix, head, open_text, options)
+        or _read_lines(Lines(open_text()))
+    )
+
+
+def read_paragraphs(name: str, content: str, options: ReadOptions) -> Reading:
+    """The text of a page or a document, which may be a play as well as a book."""
+    lines = Lines(content.split("\n"))
+    lines.name = name
+    if options.split is Split.LINES:
+        return text.read(lines, options.split)
+    if not options.split and (reading := scripts.read(lines) or lyrics.read(lines)):
+        return replace(reading, format=f"{name}, {reading.format}")
+    return text.prose(name, text.paragraphs(lines))
+
+
+def _holds_json(suffix: str, head: str, open_text: Opener, options: ReadOptions) -> bool:
+    if not jsons.START.match(head) or (options.split and not options.field):
+        return False
+    return suffix not in (".txt", *_MARKDOWNS, *_TABLES) or jsons.begins_well(open_text)
+
+
+def _read_page(suffix: str, head: str, open_text: Opener, options: ReadOptions) -> Reading | None:
+    if not (_HTML.match(head) or (suffix in _PAGES and re.search(r"</\w+>|<(?:p|br)\b", head))):
+        return None
+    from training.corpus.readers import pages
+
+    refusals.check_page(html := open_text().read())
+    return read_paragraphs("HTML", pages.html_text(html), options)
+
+
+def _read_markdown(
+    suffix: str, head: str, open_text: Opener, options: ReadOptions
+) -> Reading | None:
+    """Chat lines have Markdown's signs too, but not its blank lines."""
+    signs = [len(sign.findall("\n" + head)) for sign in _MARKDOWN_SIGNS]
+    if suffix in _MARKDOWNS:
+        is_markdown = any(signs) or bool(_SLIGHT_MARKDOWN.search("\n" + head))
+    else:
+        blocks = head.count("\n\n")
+        is_spaced = blocks > 0.1 * head.count("\n")
+        is_markdown = is_spaced and sum(map(bool, signs)) > 1 and sum(signs) > 0.15 * blocks
+    if not is_markdown:
+        return None
+    from training.corpus.readers import pages
+
+    return read_paragraphs("Markdown", pages.markdown_text(open_text().read()), options)
+
+
+def _read_lines(lines: Lines) -> Reading:
+    if reading := fortunes.read(lines) or scripts.read(lines) or lyrics.read(lines):
+        return reading
+    refusals.check_plain(lines.sample)
+    return text.read(lines, None)

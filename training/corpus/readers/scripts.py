@@ -1,0 +1,133 @@
+"""Plays and transcripts: speeches, each after its speaker's label."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass
+from itertools import pairwise
+
+from engine.models.records import Layout
+from training.corpus.readers.reading import SKIPPED, Message, Reading
+from training.corpus.readers.text import Lines, sentences, unwrap
+
+_SAMPLE_LINES = 1000
+_WORD = r"[^\W_a-zß-ÿа-я][\w'’&.-]{0,24}+"
+_NAME = rf"(?!\d+:){_WORD}(?:,? (?:(?:of|the|and|de|van|von|&) ){{0,2}}[#&]?{_WORD}){{0,4}}"
+_CAPITALS = r"[A-ZÀ-ÞА-Я][A-ZÀ-ÞА-Я'’-]+"
+_NAME_IN_CAPITALS = rf"(?:(?:MRS?|MS|DR|ST)\. )?{_CAPITALS}(?: (?:{_CAPITALS}|#?\d)){{0,3}}"
+_ASIDE = r"(?: ?[(\[][^()\[\]]{0,80}[)\]])?"
+LABEL = re.compile(rf"(?P<speaker>{_NAME}){_ASIDE} ?(?::(?:\s+|$)|：)")
+
+_NOT_PEOPLE = re.compile(
+    r"(?i)(\w+\.)?(trace|debug|info|notice|warn(ing)?|error|critical|fatal|note|tip|hint|todo|fact"
+    r"|fix|feat|chore|docs|test|example|title|author|date|name|subject|description|ingredients"
+    r"|method|(chapter|part|book|step|rule|day|act|scene|verse|chorus|bridge|intro|outro)( \w+)?)"
+)
+_HEADING = re.compile(
+    r"(?:ACT|Act|SCENE|Scene) [IVXL\d]+\b.*|(?:SCENE[.:]|INT\.|EXT\.).*|(?:THE END|CURTAIN)\.?"
+    r"|(?:FADE|CUT|DISSOLVE) (?:IN|OUT|TO)\b.*"
+)
+_ENTRANCE = re.compile(r"(?:Enter|Re-enter) (?:[A-Z]|(?:a|the|two) [A-Z]).*|(?:Exit|Exeunt)\b.*")
+_DIRECTION = re.compile(r" ?\[[^\[\]]*\]|(?:^|(?<=[.!?…]) )\([^()]*\)\.?| ?\([^()]*\)$")
+
+
+@dataclass(frozen=True)
+class _Style:
+    label: re.Pattern[str]
+    share: float = 0.6
+    """The least share of the places where a speech could begin that have a label."""
+    runs_on: bool = True
+    """Whether a speech goes on after a blank line."""
+
+
+_STYLES = (
+    _Style(LABEL),
+    _Style(re.compile(rf"(?P<speaker>{_NAME_IN_CAPITALS}){_ASIDE}\.(?:\s+|$)"), 0.5),
+    _Style(re.compile(rf"(?P<speaker>{_NAME_IN_CAPITALS}){_ASIDE}$"), 0.4, runs_on=False),
+    _Style(re.compile(r"(?P<speaker>[^\W\d][\w.-]{0,24}): "), 0.9),
+)
+
+
+def read(lines: Lines) -> Reading | None:
+    sample = lines.sample[:_SAMPLE_LINES]
+    openings = _openings(sample)
+    for style in _STYLES:
+        cast = Counter(it["speaker"] for it in filter(None, map(style.label.match, openings)))
+        recurring = sum(count for count in cast.values() if count > 1)
+        if (
+            len(cast) > 1
+            and cast.total() >= style.share * len(openings)
+            and recurring >= 0.6 * cast.total()
+            and are_people(list(cast.elements()))
+        ):
+            speeches = _speeches(lines, style, set(cast), spaced=_is_spaced(sample))
+            return Reading("play or transcript", Layout.SENTENCES, _spoken(speeches))
+    return None
+
+
+def are_people(labels: Sequence[str]) -> bool:
+    """Logs, notes and songs have labels too."""
+    return 2 * sum(bool(_NOT_PEOPLE.fullmatch(label)) for label in labels) <= len(labels)
+
+
+def without_directions(speech: str) -> str:
+    return _DIRECTION.sub("", speech).strip() if "[" in speech or "(" in speech else speech
+
+
+def _is_spaced(sample: Sequence[str]) -> bool:
+    """Whether blank lines part the speeches."""
+    breaks = sum(bool(line and not above) for above, line in pairwise(sample))
+    return breaks > max(1, 0.04 * len(sample), sum(map(bool, map(LABEL.match, sample))) / 2)
+
+
+def _openings(sample: Sequence[str]) -> list[str]:
+    """The lines at which a speech could begin."""
+    pairs = [(above, line) for above, line in pairwise(["", *sample]) if line]
+    if _is_spaced(sample):
+        found = [line for above, line in pairs if not above]
+    else:
+        found = [line for above, line in pairs if _has_label(line) or not _leads_on(above)]
+    return [it for it in found if not (it[0] in "[(" or _HEADING.match(it) or _ENTRANCE.match(it))]
+
+
+def _has_label(line: str) -> bool:
+    return any(style.label.match(line) for style in _STYLES)
+
+
+def _leads_on(line: str) -> bool:
+    """Whether a line is only a label, or was wrapped."""
+    wrapped = 55 < len(line) <= 100 and not line.endswith((".", "!", "?"))
+    return wrapped or any(style.label.fullmatch(line) for style in _STYLES)
+
+
+def _speeches(
+    lines: Iterable[str], style: _Style, cast: Set[str], *, spaced: bool
+) -> Iterator[Message]:
+    """Each paragraph, unwrapped, with its speaker."""
+    speaker, parts, above = "", list[str](), ""
+    for line in lines:
+        label = style.label.match(line)
+        if label and spaced and above and label["speaker"] not in cast:
+            label = None  # a name that only happens to begin a line of the speech
+        is_heading = _HEADING.fullmatch(line)
+        if label or is_heading or not line:
+            if speech := unwrap(parts):
+                yield speaker, speech
+                speaker = speaker if style.runs_on else ""
+            parts = []
+        if is_heading:
+            speaker = ""
+        elif label:
+            speaker, parts = label["speaker"], [line[label.end() :]]
+        elif parts or not _ENTRANCE.fullmatch(line):
+            parts += filter(None, [line])
+        above = line
+    yield speaker, unwrap(parts)
+
+
+def _spoken(speeches: Iterable[Message]) -> Iterator[Message]:
+    for speaker, speech in speeches:
+        if words := without_directions(speech):
+            yield from ((speaker, sentence) for sentence in sentences([words]))
+        elif speech:
+            yield SKIPPED
