@@ -2,22 +2,34 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 IRC_STYLES = "\x02\x03\x0f\x11\x16\x1d\x1e\x1f"
 _COLOURS = re.compile(rf"\x1b\[[\d;:?]*[A-Za-z]|\x03(?:\d\d?(?:,\d\d?)?)?|[{IRC_STYLES}]")
 # Marks that joined and ancient files leave behind, the no-break space of text copied from the web,
 # and the characters that Windows and the JIS standard read differently from the same bytes.
 _REPAIRS = dict.fromkeys("\0\x1a\ufeff", "") | dict(zip("\xa0－～∥￠￡￢", " −〜‖¢£¬", strict=True))
-_REPAIRABLE = re.compile(f"[{''.join(_REPAIRS)}]")
+_UNCLEAN = ("\r", "\x1b", *IRC_STYLES, *_REPAIRS)
 
 
 def clean(text: str) -> str:
-    if not text.isprintable():
-        text = without_colours(text.replace("\r\n", "\n"))
-    elif text.isascii():
-        return text.strip()
-    text = _REPAIRABLE.sub(lambda found: _REPAIRS[found[0]], text)
-    return unicodedata.normalize("NFC", text).strip()
+    return cleaned([text])[0]
+
+
+def cleaned(texts: Sequence[str]) -> list[str]:
+    """Many at once, since one look at them all most often finds nothing to repair."""
+    together = "".join(texts)
+    for mark in filter(together.__contains__, _UNCLEAN):
+        texts = [_repaired(text, mark) if mark in text else text for text in texts]
+    if not together.isascii():
+        texts = [unicodedata.normalize("NFC", text) for text in texts]
+    return list(map(str.strip, texts))
+
+
+def _repaired(text: str, mark: str) -> str:
+    if mark in _REPAIRS:
+        return text.replace(mark, _REPAIRS[mark])
+    return without_colours(text.replace("\r\n", "\n"))
 
 
 def without_colours(text: str) -> str:

@@ -32,13 +32,14 @@ def check_encoding(name: str) -> None:
 
 
 def decode(data: bytes, encoding: str | None, *, keep_colours: bool) -> Text:
-    masked = data.translate(_STYLES_AS_SPACES).replace(b"\x1b[", b" [")
+    coloured = any(code in data for code in b"\x1b" + IRC_STYLES.encode())
+    masked = data.translate(_STYLES_AS_SPACES).replace(b"\x1b[", b" [") if coloured else data
     found = chardet.detect(masked, max_bytes=len(masked), prefer_superset=True)
     if not (encoding := encoding or found["encoding"]):
         raise NoText(f"is not text ({found['mime_type']}). Save it as plain text, CSV or JSON.")
     label = "ASCII" if encoding == "Windows-1252" and data.isascii() else encoding
     text = Text(data, encoding, label)
-    if keep_colours or masked == data:
+    if keep_colours or not coloured:
         return text
     uncoloured = io.BytesIO()
     uncoloured.writelines(without_colours(line).encode() for line in text.open())

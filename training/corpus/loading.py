@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import groupby
+from itertools import compress, groupby, islice
 from pathlib import Path
 
 from engine.errors import PrattleError
 from engine.models.records import Layout, Origin
 from engine.text.stream import BOUNDARY
 from training.corpus import Corpus, digest, sources
-from training.corpus.cleaning import clean
+from training.corpus.cleaning import cleaned
 from training.corpus.contacts import without_contacts
 from training.corpus.decoding import check_encoding, decode
 from training.corpus.readers import choosing, documents, refusals
@@ -27,9 +27,10 @@ from training.corpus.readers.reading import (
     plain,
 )
 from training.corpus.sources import Document
-from training.corpus.speakers import NOBODY, Speakers
+from training.corpus.speakers import Speakers
 
 Say = Callable[[str], None]
+_BATCH = 1000  # messages
 
 
 def load(names: Sequence[str], options: ReadOptions, say: Say) -> Corpus:
@@ -146,27 +147,12 @@ class _Gatherer:
         self._say(f"Read {name}: one continuous text, {encoding}, {size:,} bytes.")
 
     def _add_messages(self, reading: Reading, format_: str, tally: _Tally) -> None:
-        allowed = self._options.allowed
-        wanted = allowed.pop(SPEAKER, None)
-        if allowed and not reading.has_fields:
+        if self._options.allowed.keys() - {SPEAKER} and not reading.has_fields:
             raise NoText(f"is {reading.format}, so --where knows only speaker=NAME.")
-        personal = reading.genre is not Genre.WRITING
-        start, before, skipped = self.data.tell(), len(self.said_by), 0
-        write, sign, speakers = self.data.write, self.said_by.append, self.speakers
-        for label, text in reading.messages:
-            text = clean(text)
-            if label and text:
-                speakers.name(label)  # before choosing, so that --where does not change names
-            if wanted and text and wanted.isdisjoint((plain(label), plain(speakers.name(label)))):
-                text = ""
-            if personal:
-                text = without_contacts(text, reading.left_out)
-            if text:
-                write(text.encode() + BOUNDARY)
-                sign(speakers.number(label) if label else NOBODY)
-            else:
-                skipped += 1
-        tally.skipped += skipped
+        start, before, messages = self.data.tell(), len(self.said_by), iter(reading.messages)
+        while batch := list(islice(messages, _BATCH)):
+            labels, texts = zip(*batch, strict=True)
+            tally.skipped += self._add_batch(labels, cleaned(texts), reading)
         tally.left_out += reading.left_out
         if len(self.said_by) == before:
             raise NoText(self._why_none(tally))
@@ -175,6 +161,21 @@ class _Gatherer:
         tally.unit = "sentence" if reading.layout is Layout.SENTENCES else "message"
         self.layouts[reading.layout] += self.data.tell() - start
         self.from_chats |= reading.genre is Genre.CHAT
+
+    def _add_batch(self, labels: Sequence[str], texts: list[str], reading: Reading) -> int:
+        """Returns how many messages were skipped."""
+        # All are named before any is chosen, so that --where does not change who Person 1 is.
+        names = {it: self.speakers.name(it) for it in dict.fromkeys(compress(labels, texts))}
+        if wanted := self._options.allowed.get(SPEAKER):
+            chosen = {it for it, name in names.items() if wanted & {plain(it), plain(name)}}
+            texts = [text if it in chosen else "" for it, text in zip(labels, texts, strict=True)]
+        if reading.genre is not Genre.WRITING:
+            texts = [without_contacts(text, reading.left_out) for text in texts]
+        heard = list(compress(labels, texts))
+        numbers = {label: self.speakers.number(names[label]) for label in dict.fromkeys(heard)}
+        self.said_by.extend(map(numbers.__getitem__, heard))
+        self.data.write(BOUNDARY.join([*map(str.encode, filter(None, texts)), b""]))
+        return len(texts) - len(heard)
 
     def _why_none(self, tally: _Tally) -> str:
         if not self._options.where:

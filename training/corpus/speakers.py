@@ -39,6 +39,5 @@ class Speakers:
             self._names[label] = self._spellings.setdefault(plain(name), name)
         return self._names[label]
 
-    def number(self, label: str) -> int:
-        name = self.name(label)
+    def number(self, name: str) -> int:
         return self._numbers.setdefault(name, len(self._numbers)) if name else NOBODY

@@ -10,7 +10,7 @@ from engine.models.records import Layout
 from training.corpus.readers.reading import SKIPPED, Message, Reading
 from training.corpus.readers.text import Lines, sentences, unwrap
 
-_SAMPLE_LINES = 1000
+_SAMPLE_LINES = 600
 _WORD = r"[^\W_a-zß-ÿа-я][\w'’&.-]{0,24}+"
 _NAME = rf"(?!\d+:){_WORD}(?:,? (?:(?:of|the|and|de|van|von|&) ){{0,2}}[#&]?{_WORD}){{0,4}}"
 _CAPITALS = r"[A-ZÀ-ÞА-Я][A-ZÀ-ÞА-Я'’-]+"
@@ -38,20 +38,25 @@ class _Style:
     """The least share of the places where a speech could begin that have a label."""
     runs_on: bool = True
     """Whether a speech goes on after a blank line."""
+    spaced: bool = False
+    """Whether its label is so loose that it needs a blank line above it."""
 
 
 _STYLES = (
+    _Style(re.compile(rf"(?P<speaker>{_WORD}(?:,? +[\w'’&.-]+){{0,4}}):$"), 0.9, spaced=True),
     _Style(LABEL),
     _Style(re.compile(rf"(?P<speaker>{_NAME_IN_CAPITALS}){_ASIDE}\.(?:\s+|$)"), 0.5),
     _Style(re.compile(rf"(?P<speaker>{_NAME_IN_CAPITALS}){_ASIDE}$"), 0.4, runs_on=False),
     _Style(re.compile(r"(?P<speaker>[^\W\d][\w.-]{0,24}): "), 0.9),
 )
+_ANY_LABEL = re.compile("|".join(it.label.pattern for it in _STYLES).replace("?P<speaker>", "?:"))
 
 
 def read(lines: Lines) -> Reading | None:
     sample = lines.sample[:_SAMPLE_LINES]
-    openings = _openings(sample)
-    for style in _STYLES:
+    spaced = _is_spaced(sample)
+    openings = _openings(sample, spaced=spaced)
+    for style in (style for style in _STYLES if spaced or not style.spaced):
         cast = Counter(it["speaker"] for it in filter(None, map(style.label.match, openings)))
         recurring = sum(count for count in cast.values() if count > 1)
         if (
@@ -60,7 +65,7 @@ def read(lines: Lines) -> Reading | None:
             and recurring >= 0.6 * cast.total()
             and are_people(list(cast.elements()))
         ):
-            speeches = _speeches(lines, style, set(cast), spaced=_is_spaced(sample))
+            speeches = _speeches(lines, style, set(cast), spaced=spaced)
             return Reading("play or transcript", Layout.SENTENCES, _spoken(speeches))
     return None
 
@@ -80,24 +85,20 @@ def _is_spaced(sample: Sequence[str]) -> bool:
     return breaks > max(1, 0.04 * len(sample), sum(map(bool, map(LABEL.match, sample))) / 2)
 
 
-def _openings(sample: Sequence[str]) -> list[str]:
+def _openings(sample: Sequence[str], *, spaced: bool) -> list[str]:
     """The lines at which a speech could begin."""
     pairs = [(above, line) for above, line in pairwise(["", *sample]) if line]
-    if _is_spaced(sample):
+    if spaced:
         found = [line for above, line in pairs if not above]
     else:
-        found = [line for above, line in pairs if _has_label(line) or not _leads_on(above)]
+        found = [line for above, line in pairs if _ANY_LABEL.match(line) or not _leads_on(above)]
     return [it for it in found if not (it[0] in "[(" or _HEADING.match(it) or _ENTRANCE.match(it))]
-
-
-def _has_label(line: str) -> bool:
-    return any(style.label.match(line) for style in _STYLES)
 
 
 def _leads_on(line: str) -> bool:
     """Whether a line is only a label, or was wrapped."""
     wrapped = 55 < len(line) <= 100 and not line.endswith((".", "!", "?"))
-    return wrapped or any(style.label.fullmatch(line) for style in _STYLES)
+    return wrapped or bool(_ANY_LABEL.fullmatch(line))
 
 
 def _speeches(

@@ -49,7 +49,8 @@ def paragraphs(lines: Iterable[str]) -> Iterator[str]:
     for filled, block in groupby(lines, bool):
         if filled:
             parts = list(block)
-            if not (text := " ".join(parts)).isascii() or "- " in text:
+            text = " ".join(parts)
+            if len(parts) > 1 and (not text.isascii() or "- " in text):
                 text = parts[0] + "".join(_joint(a, b) + b for a, b in pairwise(parts))
             yield text
 
@@ -60,8 +61,9 @@ def unwrap(lines: Iterable[str]) -> str:
 
 
 def _joint(line: str, following: str) -> str:
-    broken_at_hyphen = line.endswith("-") and line[-2:-1].isalpha()
-    return "" if broken_at_hyphen else gap_between(line, following)
+    if line[-1] == "-" and line[-2:-1].isalpha():  # broken at a hyphen
+        return ""
+    return " " if line[-1].isascii() and following[0].isascii() else gap_between(line, following)
 
 
 def sentences(unwrapped: Iterable[str]) -> Iterator[str]:
@@ -81,13 +83,22 @@ def _is_wrapped(sample: Sequence[str]) -> bool:
         return False
     widths = sorted(len(line) for line, _ in breaks)
     margin = widths[int(0.9 * len(widths))]
-    unfinished = [(a, b) for a, b in breaks if not SENTENCE_END.search(a, max(0, len(a) - 3))]
-    forced = sum(len(a) + len(b.split()[0]) >= 0.9 * margin for a, b in unfinished)
-    inner_ends = sum(bool(SENTENCE_END.search(line[:-3] + "x")) for line, _ in breaks)
-    if 30 <= margin <= 132 and forced > 0.5 * len(breaks) and inner_ends > 0.05 * len(breaks):
+    if 30 <= margin <= 132 and _breaks_at(margin, breaks):
         return True
     run_on = sum(line.endswith((",", ";", ":")) for line, _ in breaks)
     return sample.count("") > 0.08 * len(sample) and run_on > max(5, 0.3 * len(breaks))
+
+
+def _breaks_at(margin: int, breaks: Sequence[tuple[str, str]]) -> bool:
+    """Whether most lines end because the next word did not fit, and some sentences end inside."""
+    full = (a for a, b in breaks if len(a) + len(b.split(None, 1)[0]) >= 0.9 * margin)
+    forced = (line for line in full if not SENTENCE_END.search(line, max(0, len(line) - 3)))
+    inner_ends = (line for line, _ in breaks if SENTENCE_END.search(line[:-3] + "x"))
+    return _more_than(len(breaks) // 20, inner_ends) and _more_than(len(breaks) // 2, forced)
+
+
+def _more_than(count: int, lines: Iterator[str]) -> bool:
+    return next(islice(lines, count, None), None) is not None
 
 
 def _has_long_lines(sample: Sequence[str]) -> bool:
