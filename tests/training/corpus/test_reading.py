@@ -1,7 +1,6 @@
 """Files as people really have them."""
 
 import bz2
-import csv
 import functools
 import gzip
 import http.server
@@ -9,20 +8,20 @@ import io
 import json
 import lzma
 import sys
+import tarfile
 import textwrap
 import threading
 import unicodedata
-import zipfile
-from pathlib import Path
 from xml.sax.saxutils import escape
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from engine.errors import PrattleError
 from tests.support.texts import village
+from tests.training.corpus.files import corpus_of, heard, read, save, table, zipped
 from training.corpus import sources
-from training.corpus.loading import load
-from training.corpus.readers.reading import ReadOptions
 
 MESSAGES = [
     "the crème brûlée is ready, isn’t it?",
@@ -31,25 +30,6 @@ MESSAGES = [
     "déjà vu at the fête, and no piñata",
 ]
 TEXT = "\n".join(MESSAGES) + "\n"
-
-
-def table(rows, delimiter=","):
-    csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(rows)
-    return text.getvalue()
-
-
-def zipped(**members):
-    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return data.getvalue()
-
-
-def read(name, content=None, **options):
-    if content is not None:
-        Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    data = load([name], ReadOptions(**options), print).data
-    return [message.decode() for message in data.split(b"\xff")[:-1]]
 
 
 ROWS = [[n, f"user{n % 2}", message] for n, message in enumerate(MESSAGES)]
@@ -93,6 +73,11 @@ SAVED = {
     ),
     "a.jsonl": "".join(json.dumps({"id": n, "text": message}) + "\n\n" for n, _, message in ROWS),
     "json-without-suffix": json.dumps(EXPORT),
+    "json.txt": json.dumps(EXPORT),
+    "tsv.txt": table([["id", "who", "text"], *ROWS], "\t").encode("utf-16"),
+    "renamed.bak": zipped(**{"a.txt": TEXT}),
+    "coloured.txt": "".join(f"\x1b[1;31m{message}\x1b[0m\n" for message in MESSAGES),
+    "speeches.csv": table([["n", "Character", "Line"], *ROWS]),
     "csv-without-suffix": table([["id", "who", "text"], *ROWS]),
 }
 
@@ -250,3 +235,110 @@ def test_the_limit_is_on_unpacked_size(content, monkeypatch):
     monkeypatch.setattr(sources, "MAX_BYTES", 4000)
     with pytest.raises(PrattleError, match="past the limit"):
         read("big", content)
+
+
+def test_a_tar_archive_is_unpacked():
+    save("notes/a.txt", TEXT)
+    with tarfile.open("a.tgz", "w:gz") as archive:
+        archive.add("notes")
+    assert read("a.tgz") == MESSAGES
+
+
+@pytest.mark.parametrize("name", ["big.txt.part", "b.crdownload", "c.TMP", "d.download/d.txt"])
+def test_unfinished_copies_in_a_folder_are_passed_over(name, tmp_path):
+    save("notes/a.txt", TEXT)
+    save(f"notes/{name}", "half a mess")
+    assert sources.files_in(tmp_path / "notes") == [tmp_path / "notes" / "a.txt"]
+    assert read(f"notes/{name}") == ["half a mess"]
+
+
+@pytest.mark.parametrize("encoding", ["nope", "hex"])
+def test_an_unknown_encoding_is_named(encoding):
+    with pytest.raises(PrattleError, match=f"no encoding {encoding}"):
+        read("a.txt", TEXT, encoding=encoding)
+
+
+def test_a_reader_s_own_mistake_is_not_blamed_on_the_encoding(monkeypatch):
+    monkeypatch.setattr("training.corpus.readers.text.read", lambda *_: {}["lost"])
+    with pytest.raises(KeyError, match="lost"):
+        read("a.txt", TEXT)
+
+
+@pytest.mark.parametrize("padding", [0, *range(65_510, 65_528, 3)])
+def test_half_an_emoji_in_json_is_dropped_and_a_whole_one_kept(padding):
+    texts = ["a\ud83d b", "c\ude00d", "\ud83dé", "\\ud83d"]
+    content = '[{"text": "' + "x" * padding + '\\ud83d\\ude00"},'
+    content += json.dumps([{"text": text} for text in texts])[1:]
+    assert read("a.json", content) == ["x" * padding + "😀", "a b", "cd", "é", "\\ud83d"]
+
+
+def test_a_table_of_empty_cells_says_so():
+    with pytest.raises(PrattleError, match="only empty cells"):
+        read("a.csv", ";\r ")
+
+
+PIECES = [*',;\t"\r\n {}[]:<>%é', "text", "ADA: ", '"text":', "1/2/24, 9:01 - ", "<p>", "WEBVTT\n"]
+
+
+@settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.sampled_from(["csv", "tsv", "json", "txt", "md"]), st.lists(st.sampled_from(PIECES)))
+def test_any_jumble_gives_messages_or_a_plain_refusal(suffix, pieces):
+    try:
+        outcome = read(f"a.{suffix}", "".join(pieces))
+    except PrattleError as error:
+        outcome = [str(error)]
+    assert outcome
+    assert all(text and text == text.strip() for text in outcome)
+
+
+REPLIES = [
+    {"text": "mine", "author": {"name": "Ada"}},
+    {"text": "to her", "author": {"name": "Bo"}, "reply_to": {"author": {"name": "Ada"}}},
+    {"text": "about her", "mention": {"name": "Ada"}},
+]
+
+
+@pytest.mark.parametrize("field", ["author", "author.name", "name", "speaker"])
+def test_where_looks_only_at_an_entry_s_own_field(field):
+    rows = [["text", "author.name", "reply_to.author.name"], ["mine", "Ada", ""], ["b", "", "Ada"]]
+    assert read("a.json", REPLIES, where=[f"{field}=ada"]) == ["mine"]
+    assert read("a.csv", table(rows), where=[f"{field}=ada"]) == ["mine"]
+
+
+def test_where_can_name_a_nested_field_in_full():
+    assert read("a.json", REPLIES, where=["reply_to.author=ada"]) == ["to her"]
+
+
+def test_speakers_are_numbered_across_files_whatever_their_case():
+    save("all/1.txt", "unsigned")
+    save("all/2.csv", "author,text\nBo,one\nAda,\nada@example.com,two\nBO,three\n,four\n")
+    save("all/3.json", [{"user": {"name": "bo"}, "message": {"text": "five"}}])
+    corpus = corpus_of("all")
+    assert corpus.speakers == ("Bo", "Person 1")
+    assert list(corpus.said_by) == [-1, 0, 1, 0, -1, 0]
+    assert not corpus.origin.from_chats
+    assert not corpus_of("all/1.txt").said_by
+
+
+def test_a_table_of_no_known_platform_keeps_its_links():
+    said = "see https://example.com or call 202-555-0142"
+    assert heard("a.csv", table([["Name", "Text"], ["Ada", said]])) == [("Ada", said)]
+
+
+@pytest.mark.parametrize(
+    ("entry", "advice"),
+    [
+        ({"caption": "the lake at dawn", "tags": [{"text": "lake"}]}, "caption, text"),
+        ({"post": "look at this", "card": {"body": "a long page about lakes"}}, "post, body"),
+        ({"name": "Ada Byron", "city": "New York", "email": "ada@example.com"}, "name, city."),
+        ({"id": 1, "event_type": "app_opened"}, "event_type"),
+    ],
+)
+def test_a_field_does_not_win_by_depth_or_by_luck(entry, advice):
+    with pytest.raises(PrattleError, match=f"--field: {advice}"):
+        read("a.json", [entry] * 3)
+
+
+def test_messages_win_over_the_titles_of_their_threads():
+    threads = [{"title": "on all sorts", "posts": [{"text": m} for m in MESSAGES]}] * 2
+    assert read("a.json", threads) == MESSAGES * 2

@@ -8,6 +8,7 @@ from training.corpus.readers import (
     jsons,
     logs,
     lyrics,
+    pages,
     refusals,
     scripts,
     subtitles,
@@ -80,8 +81,6 @@ def _holds_json(suffix: str, head: str, open_text: Opener, options: ReadOptions)
 def _read_page(suffix: str, head: str, open_text: Opener, options: ReadOptions) -> Reading | None:
     if not (_HTML.match(head) or (suffix in _PAGES and re.search(r"</\w+>|<(?:p|br)\b", head))):
         return None
-    from training.corpus.readers import pages
-
     refusals.check_page(html := open_text().read())
     return read_paragraphs("HTML", pages.html_text(html), options)
 
@@ -99,8 +98,6 @@ def _read_markdown(
         is_markdown = is_spaced and sum(map(bool, signs)) > 1 and sum(signs) > 0.15 * blocks
     if not is_markdown:
         return None
-    from training.corpus.readers import pages
-
     return read_paragraphs("Markdown", pages.markdown_text(open_text().read()), options)
 
 

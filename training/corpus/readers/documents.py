@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from training.corpus.readers import choosing, tables
+from training.corpus.readers import choosing, pages, tables
 from training.corpus.readers.reading import NoText, Reading, ReadOptions, Unreadable
 
 if TYPE_CHECKING:
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 _BINARY = re.compile(rb"PK\x03\x04|%PDF-\d|\xd0\xcf\x11\xe0")  # the last is old Office's
 _RTF = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?=\{\\rtf)")
 _SPREADSHEETS = ("xlsx", "ods")
+_UNESCAPED = re.compile(r"<(?!/?(?:u|br|su[bp])>)")
+_PAGE_BREAK = re.compile(r"(?<=[\w,;])\n\n(?:\d+\n\n)?(?=[a-zà-ÿа-я])")
+_BEFORE_LABEL = re.compile(r"(?<=[.!?)\]]) (?=[A-Z]{2,}(?: [A-Z]+){0,2}: )")
 
 
 def is_one(data: bytes, options: ReadOptions) -> bool:
@@ -26,8 +29,6 @@ def is_one(data: bytes, options: ReadOptions) -> bool:
 
 def read(data: bytes, options: ReadOptions) -> Reading:
     import anydoc
-
-    from training.corpus.readers import pages
 
     data = data[rtf.end() :] if (rtf := _RTF.match(data)) else data
     if not (kind := anydoc.format_from_bytes(data)):
@@ -51,7 +52,14 @@ def read(data: bytes, options: ReadOptions) -> Reading:
         raise Unreadable(f"is past a limit for {name} files ({error}). Split it.") from None
     except anydoc.ConvertError as error:
         raise Unreadable(f"is a damaged {name} file ({error}). Get a fresh copy.") from None
-    return choosing.read_paragraphs(name, pages.markdown_text(markdown), options)
+    text = _mended_pdf(markdown) if kind == "pdf" else pages.markdown_text(markdown)
+    return choosing.read_paragraphs(name, text, options)
+
+
+def _mended_pdf(markdown: str) -> str:
+    """A PDF has no paragraphs: one may be cut by a page's end, or hold many speeches."""
+    text = pages.markdown_text(_UNESCAPED.sub("&lt;", markdown))
+    return _BEFORE_LABEL.sub("\n\n", _PAGE_BREAK.sub(" ", text))
 
 
 def _workbook(workbook: "anydoc.Document", name: str, options: ReadOptions) -> Reading:

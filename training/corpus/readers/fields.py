@@ -36,8 +36,7 @@ _DISCORD_MESSAGE_TYPES = ("0", "19")  # a plain message, and a reply
 
 def describe(name: str, field: str, present: Sequence[str]) -> Platform:
     """The description of entries that have the `present` fields."""
-    others = set(present) - {field}
-    speaker = tuple(it for it in _SPEAKERS if not others.isdisjoint((it, it.partition(".")[0])))
+    speaker = tuple(it for it in _SPEAKERS if it in present or it.partition(".")[0] in present)
     return Platform(name, Genre.WRITING, (), (field,), speaker, skips=_is_automatic)
 
 

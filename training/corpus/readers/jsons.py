@@ -38,17 +38,20 @@ def read(open_text: Opener, options: ReadOptions, people: People) -> Reading:
     survey = _Survey(open_text, (wanted,) if wanted else USUAL_NAMES)
     depth, platform = survey.platform() or (0, None)
     if platform and (not wanted or plain(options.field or "") in survey.keys[depth]):
-        entries = _entries(open_text, depth, survey.wrapper(depth))
+        entries = _entries(open_text, depth, survey.wrapper(depth, platform.text_fields))
         known = {*platform.text_fields, *platform.speaker}
-        return records.read(platform, _having(entries, known), options, people)
-    place = survey.text_place(wanted)
-    if place.listed:
-        entries = _listed(open_text, place)
     else:
-        entries = _entries(open_text, place.depth, survey.wrapper(place.depth))
-    present = [*survey.keys[place.depth], *survey.keys[place.depth - 1]]
-    platform = fields.describe(f"JSON, field {place.field}", place.field, present)
-    return records.read(platform, _having(entries, {place.field}), options, people)
+        place = survey.text_place(wanted)
+        known = {place.field}
+        if place.listed:
+            entries = _listed(open_text, place)
+        else:
+            entries = _entries(open_text, place.depth, survey.wrapper(place.depth, known))
+        present = [*survey.keys[place.depth], *survey.keys[place.depth - 1]]
+        platform = fields.describe(f"JSON, field {place.field}", place.field, present)
+    # Other objects lie at the same depth as the messages: members, channels, settings.
+    messages = (entry for entry in entries if not known.isdisjoint(entry))
+    return records.read(platform, messages, options, people)
 
 
 def begins_well(open_text: Opener) -> bool:
@@ -64,7 +67,7 @@ class _Survey:
     def __init__(self, open_text: Opener, names: tuple[str, ...]) -> None:
         self._names = names
         self.keys: defaultdict[int, set[str]] = defaultdict(set)  # at each depth
-        self._holders: defaultdict[int, set[str | None]] = defaultdict(set)  # their objects' keys
+        self._holders: defaultdict[_Place, set[str | None]] = defaultdict(set)  # the keys above
         self._volume: Counter[_Place] = Counter()
         self._wordy: Counter[_Place] = Counter()  # in characters too
         self._count: Counter[_Place] = Counter()
@@ -81,11 +84,10 @@ class _Survey:
             place = _place(path)
             self._volume[place] += len(value) + 1
             self._count[place] += 1
+            self._holders[place].add(path[-2] if len(path) > 1 else None)
             if fields.is_wordy(value):
                 self._wordy[place] += len(value)
                 self._prose[place] += fields.is_prose(value)
-                if not place.listed:
-                    self._holders[place.depth].add(path[-2] if len(path) > 1 else None)
         return 1
 
     def platform(self) -> tuple[int, Platform] | None:
@@ -96,9 +98,9 @@ class _Survey:
                 return depth, platform
         return None
 
-    def wrapper(self, depth: int) -> str | None:
+    def wrapper(self, depth: int, names: set[str]) -> str | None:
         """The key that each entry is under, where there is one, as in `{"tweet": {...}}`."""
-        holders = self._holders[depth]
+        holders = {key for name in names for key in self._holders[_Place(depth, name)]}
         return next(iter(holders)) if len(holders) == 1 else None
 
     def text_place(self, wanted: str | None) -> _Place:
@@ -132,11 +134,6 @@ def _place(path: Path) -> _Place:
     return _Place(len(path), next((key for key in reversed(path) if key is not None), _ONLY), True)
 
 
-def _having(entries: Iterator[Entry], names: set[str]) -> Iterator[Entry]:
-    """Other objects lie at the same depth as the messages: members, channels, settings."""
-    return (entry for entry in entries if not names.isdisjoint(entry))
-
-
 def _listed(open_text: Opener, place: _Place) -> Iterator[Entry]:
     for path, value in _values(open_text):
         if len(path) == place.depth and isinstance(value, str) and _place(path) == place:
@@ -149,9 +146,8 @@ def _entries(open_text: Opener, depth: int, wrapper: str | None) -> Iterator[Ent
         yield from _objects(open_text, depth)
         return
     for outer in _objects(open_text, depth - 1):
-        for key in [key for key, value in outer.items() if isinstance(value, dict)]:
-            if key == wrapper or outer.get(wrapper) is None:
-                yield {**outer, wrapper: None, "../type": outer.get("type"), **outer[key]}
+        if isinstance(inner := outer.pop(wrapper, None), dict):
+            yield {**outer, "../type": outer.get("type"), **inner}
 
 
 def _objects(open_text: Opener, depth: int) -> Iterator[dict[str, Any]]:

@@ -8,7 +8,7 @@ from engine.models.records import Layout
 from training.corpus.readers import markup, stamps, whatsapp
 from training.corpus.readers.platforms import DISCORD_NOTICES, DISCORD_POLICY
 from training.corpus.readers.reading import Genre, Message, Opener, Reading
-from training.corpus.readers.scripts import are_people
+from training.corpus.readers.scripts import NAME, are_people
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ _LOGS = (
     _Log("WhatsApp chat", whatsapp.ENTRY, spoken=0.3, wraps=True, unmark=whatsapp.written),
     _Log(
         "chat log",
-        re.compile(rf"{stamps.ANY}\s+(?:- )?(?:(?P<speaker>[^\s:]+(?: [^\s:]+){{0,2}}): )?"),
+        re.compile(rf"{stamps.ANY}\s+(?:- )?(?:(?P<speaker>{NAME}|\w[\w.-]*): )?"),
         spoken=0.6,
         wraps=True,
     ),

@@ -1,11 +1,13 @@
 """HTML and Markdown as plain paragraphs: no headings, menus, code, notes or tables of figures."""
 
 import re
-
-from selectolax.lexbor import LexborHTMLParser
+from typing import TYPE_CHECKING
 
 from engine.text.endings import SENTENCE_END
 from training.corpus.readers.reading import Unreadable
+
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborHTMLParser
 
 MAX_DEPTH = 500
 _NOT_PROSE = (
@@ -46,7 +48,9 @@ def post_text(html: str) -> str:
     return _text(_parse(html), "blockquote, .quote-inline, script, style")
 
 
-def _parse(html: str) -> LexborHTMLParser:
+def _parse(html: str) -> "LexborHTMLParser":
+    from selectolax.lexbor import LexborHTMLParser
+
     depth = 0
     for closing in _CONTAINER.findall(html):  # before parsing, which slows with the depth
         if (depth := max(0, depth + (-1 if closing else 1))) > MAX_DEPTH:
@@ -54,7 +58,7 @@ def _parse(html: str) -> LexborHTMLParser:
     return LexborHTMLParser(html)
 
 
-def _text(page: LexborHTMLParser, unwanted: str) -> str:
+def _text(page: "LexborHTMLParser", unwanted: str) -> str:
     for node in page.css(_BLOCKS):
         node.insert_before(_NEW_PARAGRAPH)
         node.insert_after(_NEW_PARAGRAPH)

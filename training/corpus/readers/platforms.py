@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass
 
-from training.corpus.readers import markup
+from training.corpus.readers import markup, pages
 from training.corpus.readers.entries import Entry, as_text, first_text
 from training.corpus.readers.reading import Genre
 
@@ -64,12 +64,6 @@ def _is_meta_event(entry: Entry) -> bool:
 def _is_addressed_to_all(post: Entry) -> bool:
     audience = str([post.get("to"), post.get("cc")])
     return bool(re.search(r"(?:activitystreams#|'as:|')Public'", audience))
-
-
-def _mastodon_text(content: str, _: People) -> str:
-    from training.corpus.readers import pages
-
-    return pages.post_text(content)
 
 
 _NAME = r"(?:You|[^\Wa-z]\S*(?: [^\Wa-z]\S*){0,3})"
@@ -184,9 +178,9 @@ PLATFORMS = (
         Genre.POSTS,
         marks=("attributedto content", "content ../actor ../object"),
         texts=("content",),
-        skips=lambda it: it.get("type") == "Announce" or it.get("../type") == "Announce",
+        skips=lambda it: it.get("../type") == "Announce",
         is_public=_is_addressed_to_all,
-        unmark=_mastodon_text,
+        unmark=lambda text, _: pages.post_text(text),
     ),
     Platform(
         "Mastodon posts",
@@ -196,7 +190,7 @@ PLATFORMS = (
         speaker=("account.username",),
         skips=lambda it: it.get("reblog"),
         is_public=lambda it: it.get("visibility") in ("public", "unlisted"),
-        unmark=_mastodon_text,
+        unmark=lambda text, _: pages.post_text(text),
     ),
     Platform(
         "Reddit posts",

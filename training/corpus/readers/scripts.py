@@ -12,11 +12,11 @@ from training.corpus.readers.text import Lines, sentences, unwrap
 
 _SAMPLE_LINES = 600
 _WORD = r"[^\W_a-zß-ÿа-я][\w'’&.-]{0,24}+"
-_NAME = rf"(?!\d+:){_WORD}(?:,? (?:(?:of|the|and|de|van|von|&) ){{0,2}}[#&]?{_WORD}){{0,4}}"
+NAME = rf"(?!\d+:){_WORD}(?:,? (?:(?:of|the|and|de|van|von|&) ){{0,2}}[#&]?{_WORD}){{0,4}}"
 _CAPITALS = r"[A-ZÀ-ÞА-Я][A-ZÀ-ÞА-Я'’-]+"
 _NAME_IN_CAPITALS = rf"(?:(?:MRS?|MS|DR|ST)\. )?{_CAPITALS}(?: (?:{_CAPITALS}|#?\d)){{0,3}}"
 _ASIDE = r"(?: ?[(\[][^()\[\]]{0,80}[)\]])?"
-LABEL = re.compile(rf"(?P<speaker>{_NAME}){_ASIDE} ?(?::(?:\s+|$)|：)")
+LABEL = re.compile(rf"(?P<speaker>{NAME}){_ASIDE} ?(?::(?:\s+|$)|：)")
 
 _NOT_PEOPLE = re.compile(
     r"(?i)(\w+\.)?(trace|debug|info|notice|warn(ing)?|error|critical|fatal|note|tip|hint|todo|fact"

@@ -93,4 +93,4 @@ def _shown(line: str) -> str:
 
 
 def _ends(line: str) -> bool:
-    return bool(re.search(r"""[.!?…。！？♪)\]]["'”’]?$|^$""", _shown(line)))
+    return "♪" in line or bool(re.search(r"""[.!?…。！？)\]]["'”’]?$|^$""", _shown(line)))
