@@ -5,7 +5,7 @@ The others are settings, contacts, attachments and other people's posts, and are
 
 import json
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 
 Read = Callable[[str], bytes]
@@ -15,19 +15,17 @@ Read = Callable[[str], bytes]
 @dataclass(frozen=True)
 class Export:
     name: str
-    messages: frozenset[str]
-    files: frozenset[str]  # all of them
+    platform: str
+    messages: Set[str]  # paths
+    others: Set[str]
     people: Mapping[str, str]  # names by id
-
-    @property
-    def others(self) -> int:
-        return len(self.files) - len(self.messages)
 
 
 @dataclass(frozen=True)
 class _Plan:
     """Patterns for paths, from the export's top folder."""
 
+    platform: str
     messages: str
     beside: str = ""  # a file that must be there too
     people: str = ""  # the list of users
@@ -35,54 +33,67 @@ class _Plan:
 
 
 _THREADS = "inbox|archived_threads|filtered_threads|message_requests|e2ee_cutover"
-_PLANS = {
-    "Discord": _Plan(
+_PLANS = (
+    _Plan(
+        "Discord",
         r"([^/]+/)?c?\d+/messages\.(csv|json)",
         beside=r"([^/]+/)?(c?\d+/channel|index|user)\.json",
     ),
-    "Slack": _Plan(
-        r"[^/]+/\d{4}-\d\d-\d\d\.json", beside=r"(users|channels)\.json", people="users.json"
+    _Plan(
+        "Slack",
+        r"[^/]+/\d{4}-\d\d-\d\d\.json",
+        beside=r"(users|channels)\.json",
+        people="users.json",
     ),
-    "Messenger and Instagram": _Plan(
-        rf"(your_\w+/)?(messages/)?({_THREADS})/[^/]+/message(_\d+)?\.(json|html)"
+    _Plan(
+        "Messenger or Instagram",
+        rf"(your_\w+/)?(messages/)?({_THREADS})/[^/]+/message(_\d+)?\.(json|html)",
     ),
-    "One Messenger thread": _Plan(r"message_\d+\.json", beside=r"(files|photos|videos|audio)/.*"),
-    "Telegram": _Plan(
+    _Plan("Messenger", r"message_\d+\.json", beside=r"(files|photos|videos|audio)/.*"),
+    _Plan(
+        "Telegram",
         r"result\.json",
         beside=r"(chats|contacts|files|photos|profile_pictures|stickers|\w+_(files|messages))/.*",
     ),
-    "WhatsApp": _Plan(
+    _Plan(
+        "WhatsApp",
         r"(_chat|[^/]*WhatsApp[^/]*)\.txt",
         attached=rb": (?:\xe2\x80[\x8e\x8f])?([^:\n]+?\.\w{2,5})(?:>| \()",
     ),
-    "Twitter": _Plan(
+    _Plan(
+        "Twitter/X",
         r"(data/)?(tweets?(-part\d+)?|js/tweets/\d+_\d+)\.js",
         beside=r"Your archive\.html|(data/)?(account|manifest|profile|js/tweet_index)\.js",
     ),
-    "Mastodon": _Plan(r"outbox\.json", beside=r"(actor|likes|bookmarks)\.json"),
-    "Reddit": _Plan(
+    _Plan("Mastodon", r"outbox\.json", beside=r"(actor|likes|bookmarks)\.json"),
+    _Plan(
+        "Reddit",
         r"(comments|posts)\.csv",
         beside=r"(checkfile|statistics|chat_history|(post|comment)_(votes|headers))\.csv",
     ),
-}
+)
 
 
 def exports_among(paths: Collection[str], read: Read) -> Iterator[Export]:
-    for plan in _PLANS.values():
-        for top, messages in _by_top_folder(plan.messages, paths).items():
-            if plan.beside and top not in _by_top_folder(plan.beside, paths):
-                continue
-            files = {path for path in paths if path.startswith(top)}
-            if plan.attached and files != messages:
-                named = (
-                    name for path in messages for name in re.findall(plan.attached, read(path))
-                )
-                files &= messages | {top + name.decode(errors="replace") for name in named}
-            if plan.attached and files == messages:
-                continue
-            people = _people(read(top + plan.people)) if top + plan.people in files else {}
-            name = top.rstrip("/") or min(messages).partition("/")[0]
-            yield Export(name, frozenset(messages), frozenset(files), people)
+    claimed: set[str] = set()
+    for plan in _PLANS:
+        candidates = _by_top_folder(plan.messages, paths)
+        confirmed = _by_top_folder(plan.beside, paths) if plan.beside else candidates
+        for top, messages in candidates.items():
+            if top in confirmed and claimed.isdisjoint(messages):
+                claimed |= messages
+                files = {path for path in paths if path.startswith(top)}
+                if plan.attached and files != messages:
+                    files &= messages | _attachments(plan.attached, top, map(read, messages))
+                if files != messages or not plan.attached:
+                    people = _people(read(top + plan.people)) if top + plan.people in files else {}
+                    name = top.rstrip("/") or min(messages).partition("/")[0]
+                    yield Export(name, plan.platform, messages, files - messages, people)
+
+
+def _attachments(pattern: bytes, top: str, chats: Iterable[bytes]) -> set[str]:
+    names = (name for chat in chats for name in re.findall(pattern, chat))
+    return {top + name.decode(errors="replace") for name in names}
 
 
 def _by_top_folder(pattern: str, paths: Collection[str]) -> dict[str, set[str]]:

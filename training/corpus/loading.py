@@ -104,7 +104,7 @@ class _Gatherer:
         """An export may have thousands of files, and gets one line."""
         tally, excuse, others = _Tally(), "", 0
         for document in group:
-            others = document.export.others if document.export else 0
+            others = len(document.export.others) if document.export else 0
             try:
                 self._add_document(document, tally)
             except Unreadable as error:
@@ -134,8 +134,8 @@ class _Gatherer:
             else:
                 reading = choosing.read(document, text.open, options)
                 self._add_messages(reading, f"{reading.format}, {text.label}", tally)
-        except UnicodeError as error:
-            encoding = options.encoding or getattr(error, "encoding", "text")
+        except UnicodeError:
+            encoding = options.encoding or "text"
             raise Unreadable(
                 f"is not valid {encoding}. Name its encoding with --encoding."
             ) from None

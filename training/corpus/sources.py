@@ -135,7 +135,7 @@ class _Unpacker:
         with _naming(name):
             found = [] if named else list(exports_among(members, look_at))
         exports = {path: export for export in found for path in export.messages}
-        unwanted = {path for export in found for path in export.files} - exports.keys()
+        unwanted = {path for export in found for path in export.others} - exports.keys()
         wanted = {path: member for path, member in members.items() if path not in unwanted}
         if depth:
             self._check(name, sum(member.size for member in wanted.values()))
@@ -178,7 +178,8 @@ class _Unpacker:
             files = {file.filename: file for file in archive.infolist() if not file.is_dir()}
             if any(file.flag_bits & 1 for file in files.values()):
                 raise PrattleError(f"{name} is locked with a password. Unpack it first.")
-            if not _DOCUMENT_PARTS.isdisjoint(files):
+            is_archive = named or _suffix(name) in ("", ".zip")  # and not some program's own file
+            if not (is_archive and _DOCUMENT_PARTS.isdisjoint(files)):
                 unpacked = sum(file.file_size for file in files.values())
                 self._check(name, unpacked)
                 self._room -= unpacked

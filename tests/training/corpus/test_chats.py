@@ -77,7 +77,7 @@ def test_a_chat_is_known_by_what_it_holds(name, encoding):
     assert heard(name, gzip.compress(whatsapp().replace("\n", "\r\n").encode(encoding))) == TALK
 
 
-def test_numbers_get_neutral_names_that_where_knows(capsys):
+def test_numbers_get_neutral_names_that_where_knows():
     numbers = ["\u202a+44 7700\xa0900123\u202c", "+1 (202) 555‑0142", "+447700900123"]
     talk = zip([*numbers, "~\u202fCy"], ["one", "two", "three", "four"], strict=True)
     corpus = corpus_of("a.txt", whatsapp(talk))
@@ -176,6 +176,7 @@ def test_instagram_s_archive():
     thread = [{"sender_name": misspelt("Zoë B"), "timestamp_ms": 1} | it for it in messages]
     files = {
         "your_instagram_activity/messages/inbox/zoe_1/message_1.json": {"messages": thread},
+        "your_instagram_activity/messages/inbox/bo_2/message_1.json": {"title": "Bo and me"},
         "personal_information/profile.json": {"text": "born in May"},
     }
     assert heard("i.zip", zipped(**files)) == [("Zoë B", contents[0]), ("Zoë B", contents[3])]

@@ -62,6 +62,10 @@ def test_other_numbers_and_dots_stay(text):
     assert not found
 
 
+def test_a_number_goes_whatever_stands_beside_it():
+    assert without_contacts("at 555-0142 10:30, 555-0143,555-0144", Counter()) == "at 10:30,,"
+
+
 def test_text_without_spaces_keeps_its_words():
     assert without_contacts("電話は090-1234-5678です", Counter()) == "電話はです"
 

@@ -133,6 +133,18 @@ def test_a_play_in_a_document_has_speakers(content):
     assert heard("a", content) == [("ADA", "Go."), ("BO", "No.")] * 2
 
 
+def test_a_chat_pasted_into_a_document_is_still_a_chat():
+    chat = docx(["3/9/24, 9:01 - +1 202-555-0142: hi", "3/9/24, 9:02 - Bo: ring 555-0143"])
+    assert heard("a.docx", chat) == [("Person 1", "hi"), ("Bo", "ring")]
+
+
+def test_a_page_that_is_all_preformatted_is_read():
+    assert read("a.html", "<h1>A</h1><pre>The tide went\nout at last. So did we.</pre>") == [
+        "The tide went out at last.",
+        "So did we.",
+    ]
+
+
 def test_a_markdown_file_without_markup_is_plain_text():
     assert read("a.md", "one line\nanother line") == ["one line", "another line"]
 
@@ -181,5 +193,6 @@ def test_what_is_not_read_is_refused_by_name(content, cause):
 def test_a_folder_says_which_file_it_skipped(capsys):
     save("all/a.txt", "Hello")
     save("all/b.parquet", b"PAR1\x15\x04")
+    save("all/c.jar", zipped(LICENSE="Some terms."))
     assert read("all") == ["Hello"]
     assert "Skipped all/b.parquet: it is a Parquet table" in capsys.readouterr().out

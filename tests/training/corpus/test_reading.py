@@ -61,6 +61,7 @@ SAVED = {
     "only.csv": table([["n", "line"], *([n, message] for n, _, message in ROWS)]),
     "single.csv": table([["saying"], *([message] for message in MESSAGES)]),
     "headless.csv": table([message] for message in MESSAGES),
+    "spaced.csv": '"id", "text"\n' + "".join("1, " + table([[m]]) for m in MESSAGES),
     "unquoted.csv": "text\n" + TEXT,
     "strings.json": json.dumps(MESSAGES),
     "keyed.json": json.dumps({str(n): {"Quote": message} for n, _, message in ROWS}),

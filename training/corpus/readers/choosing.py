@@ -1,7 +1,9 @@
 """Which reader a text gets. What it holds decides, and its suffix only settles doubts."""
 
+import io
 import re
 from dataclasses import replace
+from functools import partial
 
 from training.corpus.readers import (
     fortunes,
@@ -16,7 +18,7 @@ from training.corpus.readers import (
     text,
     wiki,
 )
-from training.corpus.readers.reading import Opener, Reading, ReadOptions, Split
+from training.corpus.readers.reading import Opener, Reading, ReadOptions
 from training.corpus.readers.text import Lines
 from training.corpus.sources import Document
 
@@ -47,7 +49,7 @@ def read(document: Document, open_text: Opener, options: ReadOptions) -> Reading
     if _WIKI.match(head):
         return wiki.read(open_text)
     if suffix in _JSONS or _holds_json(suffix, head, open_text, options):
-        return jsons.read(open_text, options, document.export.people if document.export else {})
+        return jsons.read(open_text, options, document.export)
     if suffix in _TABLES or options.field or (not options.split and tables.looks_like(head)):
         return tables.read(open_text, options)
     if options.split:
@@ -57,17 +59,17 @@ def read(document: Document, open_text: Opener, options: ReadOptions) -> Reading
         or _read_page(suffix, head, open_text, options)
         or logs.read(open_text, head)
         or _read_markdown(suffix, head, open_text, options)
-        or _read_lines(Lines(open_text()))
+        or _read_form(lines := Lines(open_text()))
+        or text.read(lines, None)
     )
 
 
 def read_paragraphs(name: str, content: str, options: ReadOptions) -> Reading:
-    """The text of a page or a document, which may be a play as well as a book."""
-    lines = Lines(content.split("\n"))
-    lines.name = name
-    if options.split is Split.LINES:
+    """The text of a page or a document, which may be a play or a chat as well as a book."""
+    lines = Lines(content.split("\n"), name)
+    if options.split:
         return text.read(lines, options.split)
-    if not options.split and (reading := scripts.read(lines) or lyrics.read(lines)):
+    if reading := logs.read(partial(io.StringIO, content), content[:_HEAD]) or _read_form(lines):
         return replace(reading, format=f"{name}, {reading.format}")
     return text.prose(name, text.paragraphs(lines))
 
@@ -101,8 +103,8 @@ def _read_markdown(
     return read_paragraphs("Markdown", pages.markdown_text(open_text().read()), options)
 
 
-def _read_lines(lines: Lines) -> Reading:
-    if reading := fortunes.read(lines) or scripts.read(lines) or lyrics.read(lines):
-        return reading
-    refusals.check_plain(lines.sample)
-    return text.read(lines, None)
+def _read_form(lines: Lines) -> Reading | None:
+    """Nothing if the lines are plain."""
+    if not (reading := fortunes.read(lines) or scripts.read(lines) or lyrics.read(lines)):
+        refusals.check_plain(lines.sample)
+    return reading

@@ -9,11 +9,12 @@ from typing import Any, TextIO
 
 import ijson
 
+from training.corpus.exports import Export
 from training.corpus.readers import fields, platforms, records
 from training.corpus.readers.entries import Entry
 from training.corpus.readers.fields import USUAL_NAMES
-from training.corpus.readers.platforms import People, Platform
-from training.corpus.readers.reading import Opener, Reading, ReadOptions, Unreadable, plain
+from training.corpus.readers.platforms import Platform
+from training.corpus.readers.reading import NoText, Opener, Reading, ReadOptions, Unreadable, plain
 
 MAX_DEPTH = 100
 _ASSIGNMENT = r"\s*(?:window\.YTD|Grailbird)\.[\w.]+\s*="  # Twitter wraps its JSON in a script
@@ -33,13 +34,15 @@ class _Place:
     listed: bool = False  # as the strings of a list
 
 
-def read(open_text: Opener, options: ReadOptions, people: People) -> Reading:
+def read(open_text: Opener, options: ReadOptions, export: Export | None) -> Reading:
     wanted = options.field and plain(options.field).rpartition(".")[2]
     survey = _Survey(open_text, (wanted,) if wanted else USUAL_NAMES)
     depth, platform = survey.platform() or (0, None)
     if platform and (not wanted or plain(options.field or "") in survey.keys[depth]):
         entries = _entries(open_text, depth, survey.wrapper(depth, platform.text_fields))
         known = {*platform.text_fields, *platform.speaker}
+    elif export and not wanted:  # an empty thread: its title is no message
+        raise NoText(f"has no messages in the form of a {export.platform} export.")
     else:
         place = survey.text_place(wanted)
         known = {place.field}
@@ -51,7 +54,7 @@ def read(open_text: Opener, options: ReadOptions, people: People) -> Reading:
         platform = fields.describe(f"JSON, field {place.field}", place.field, present)
     # Other objects lie at the same depth as the messages: members, channels, settings.
     messages = (entry for entry in entries if not known.isdisjoint(entry))
-    return records.read(platform, messages, options, people)
+    return records.read(platform, messages, options, export.people if export else {})
 
 
 def begins_well(open_text: Opener) -> bool:

@@ -53,7 +53,7 @@ _LOGS = (
         spoken=0.02,
     ),
     _Log("IRC log", re.compile(rf"{stamps.ANY}\t(?:{_NICK}\t)?"), spoken=0.02),
-    _Log("WhatsApp chat", whatsapp.ENTRY, spoken=0.3, wraps=True, unmark=whatsapp.written),
+    _Log("WhatsApp chat", whatsapp.ENTRY, spoken=0.1, wraps=True, unmark=whatsapp.written),
     _Log(
         "chat log",
         re.compile(rf"{stamps.ANY}\s+(?:- )?(?:(?P<speaker>{NAME}|\w[\w.-]*): )?"),
@@ -82,13 +82,17 @@ def _fits(log: _Log, sample: Sequence[str]) -> bool:
 
 
 def _messages(log: _Log, lines: Iterable[str]) -> Iterator[Message]:
+    for speaker, parts in _entries(log, lines):
+        yield speaker, log.unmark("\n".join(parts).strip()) if speaker else ""
+
+
+def _entries(log: _Log, lines: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
     speaker, parts = "", list[str]()
     for line in lines:
         if entry := log.entry.match(line.lstrip(" \ufeff")):
             if parts:
-                yield speaker, log.unmark("".join(parts).strip()) if speaker else ""
-            speaker, parts = entry["speaker"] or "", [entry.string[entry.end() :]]
+                yield speaker, parts
+            speaker, parts = entry["speaker"] or "", [entry.string[entry.end() :].rstrip()]
         elif log.wraps and parts:
-            parts.append(line)
-    if parts:
-        yield speaker, log.unmark("".join(parts).strip()) if speaker else ""
+            parts.append(line.rstrip())
+    yield speaker, parts

@@ -27,6 +27,9 @@ _NOTES_AND_TEMPLATES = re.compile(r"^\[\^[^\]\n]+\]:.*|\[\^[^\]\n]+\]|\{[{%][^{}
 def html_text(html: str) -> str:
     """Paragraphs, parted by blank lines."""
     page = _parse(html)
+    typed = "\n\n".join(block.text() for block in page.css("pre:not(:has(code))"))
+    if page.body and len(typed) > 0.8 * len(page.body.text()):  # a text file in a page's clothes
+        return typed
     for cell in page.css("td, th"):
         if not SENTENCE_END.search(cell.text()):
             cell.attrs["hidden"] = ""
@@ -40,7 +43,8 @@ def markdown_text(markdown: str) -> str:
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
-    return html_text(parser.render(_NOTES_AND_TEMPLATES.sub("", _FRONT_MATTER.sub("", markdown))))
+    body = _FRONT_MATTER.sub("", markdown.replace("\0", ""))
+    return html_text(parser.render(_NOTES_AND_TEMPLATES.sub("", body)))
 
 
 def post_text(html: str) -> str:

@@ -68,7 +68,7 @@ def _is_addressed_to_all(post: Entry) -> bool:
 
 _NAME = r"(?:You|[^\Wa-z]\S*(?: [^\Wa-z]\S*){0,3})"
 _META_NOTICES = (
-    r"(?:.{1,60} )?(?:[Rr]eacted \S{1,12} to your message|[Ll]iked a message)\.? ?"
+    r"(?:.{1,60} )?(?:[Rr]eacted \S{1,12} to your message|[Ll]iked a message)\.?"
     rf"|{_NAME} (?:sent (?:an attachment|a (?:photo|video|sticker|link|GIF.*|voice message"
     r"|(?:live )?location)|\d+ photos)|shared a (?:story|post|reel)|unsent a message"
     r"|missed (?:your|a) (?:video )?(?:call|chat)(?: from .+| with .+)?"

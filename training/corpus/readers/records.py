@@ -56,7 +56,8 @@ def _messages(
             speaker = platform.decode(first_text(entry, platform.speaker))
             said = False
             for names in fields:
-                if not is_notice(text := platform.decode(first_text(entry, names))) and text:
+                text = platform.decode(first_text(entry, names)).strip()
+                if text and not is_notice(text):
                     said = True
                     yield people.get(speaker, speaker), platform.unmark(text, people)
             if not said:

@@ -68,7 +68,7 @@ def _turns(cues: Sequence[Cue]) -> Iterator[Message]:
     labelled = 2 * sum(map(bool, map(LABEL.match, firsts))) > len(firsts)
     # Automatic captions have no stops, and would join into one endless sentence.
     punctuated = 5 * sum(_ends(lines[-1]) for _, lines in cues if lines) > len(firsts)
-    speaker, parts = "", list[str]()
+    speaker, parts, ended = "", list[str](), True
     for name, lines in cues:
         for at, line in enumerate(lines):
             voice, line = _VOICE.search(line), _shown(line)
@@ -79,11 +79,11 @@ def _turns(cues: Sequence[Cue]) -> Iterator[Message]:
                 name, line = label["speaker"], line[label.end() :]
             elif voice or dash:
                 name = without_entities(voice[1]) if voice else ""
-            runs_on = parts and punctuated and not _ends(parts[-1]) and name in ("", speaker)
+            runs_on = punctuated and not ended and name in ("", speaker)
             if dash or (name != speaker if at else not runs_on):
                 yield speaker, without_directions(unwrap(parts))
                 speaker, parts = name, []
-            name = speaker
+            name, ended = speaker, _ends(lines[at])
             parts.append(line)
     yield speaker, without_directions(unwrap(parts))
 

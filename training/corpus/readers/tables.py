@@ -42,6 +42,7 @@ def looks_like(text: str) -> bool:
 
 
 def read(open_text: Opener, options: ReadOptions, kind: str = "") -> Reading:
+    """`kind` names the format, for a table that was converted from another."""
     shape = _best_shape(open_text, (plain(options.field),) if options.field else USUAL_NAMES)
     header, *body = shape.rows[shape.header_row :] or [[]]
     names, skip = list(map(plain, header)), shape.header_row + 1
@@ -76,7 +77,8 @@ def _best_shape(open_text: Opener, wanted: tuple[str, ...]) -> _Shape:
     csv.field_size_limit(2**31 - 1)
     shapes = []
     for delimiter in _DELIMITERS:
-        rows = list(islice(csv.reader(open_text(), delimiter=delimiter), _SAMPLE_ROWS))
+        reader = csv.reader(open_text(), delimiter=delimiter, skipinitialspace=True)
+        rows = list(islice(reader, _SAMPLE_ROWS))
         filled = [sum(map(bool, map(str.strip, row))) for row in rows[:_TITLE_ROWS]]
         named = [
             at
@@ -103,7 +105,9 @@ def _best_shape(open_text: Opener, wanted: tuple[str, ...]) -> _Shape:
 def _entries(
     open_text: Opener, delimiter: str, skip: int, names: list[str], field: str
 ) -> Iterator[Entry]:
-    rows = csv.reader(open_text(), delimiter=delimiter, strict=True)
+    *_, header = [], *islice(csv.reader(open_text(), delimiter=delimiter), skip)
+    spaced = any(cell.startswith(" ") for cell in header[1:])  # as in `id, "text"`
+    rows = csv.reader(open_text(), delimiter=delimiter, skipinitialspace=spaced, strict=True)
     if delimiter == "\t" and not _quotes_well(open_text):  # most programs write TSV unquoted
         rows = csv.reader(open_text(), delimiter=delimiter, quoting=csv.QUOTE_NONE)
     width, column = len(names), names.index(field)

@@ -20,12 +20,12 @@ _GUTENBERG_END = re.compile(
 class Lines:
     """A text's stripped lines, to be read once, and a sample of the first to judge it by."""
 
-    def __init__(self, text: Iterable[str]) -> None:
-        self.name = "text"
+    def __init__(self, text: Iterable[str], name: str = "text") -> None:
+        self.name = name
         self._rest: Iterator[str] = map(str.strip, text)
         self.sample = list(islice(self._rest, _SAMPLE_LINES))
         if any(map(_GUTENBERG_START.match, self.sample)):
-            self.name, self._rest = "Project Gutenberg text", _inside_gutenberg(iter(self))
+            self.name, self._rest = f"Project Gutenberg {name}", _inside_gutenberg(iter(self))
             self.sample = list(islice(self._rest, _SAMPLE_LINES))
 
     def __iter__(self) -> Iterator[str]:

@@ -40,7 +40,7 @@ _ATTACHMENT = re.compile(
     rf"\u200e?({_FILE}) \([^()\n]+\)(?:\n\1)?$|{_FILE}(?: •.*)? \u200e.*", re.MULTILINE
 )
 _TAG = re.compile(  # <Media omitted>, <This message was edited>
-    r"(?:^| )[\u200e\u200f]?<(?![a-z\d]*>|[\d\s/]|.*=)[^<>\n]{3,200}>$| \u200e[^\n]{1,40}$",
+    r"(?:^| )[\u200e\u200f]?<(?![a-z\d]*>|[\d\s/]|[^<>\n]*=)[^<>\n]{3,200}>$| \u200e[^\n]{1,40}$",
     re.MULTILINE,
 )
 
