@@ -85,7 +85,7 @@ def exports_among(paths: Collection[str], read: Read) -> Iterator[Export]:
                 files = {path for path in paths if path.startswith(top)}
                 if plan.attached and files != messages:
                     files &= messages | _attachments(plan.attached, top, map(read, messages))
-                if files != messages or not plan.attached:
+                if files != messages or not plan.attached:  # a lone chat is only a file
                     people = _people(read(top + plan.people)) if top + plan.people in files else {}
                     name = top.rstrip("/") or min(messages).partition("/")[0]
                     yield Export(name, plan.platform, messages, files - messages, people)

@@ -71,16 +71,17 @@ class _Tally:
     left_out: Counter[str] = field(default_factory=Counter)
 
     def __str__(self) -> str:
-        line = f"{self.format}; {self.kept:,} {self.unit}s kept, {self.skipped:,} skipped."
+        line = f"{self.format}; {_counted(self.kept, self.unit)} kept, {self.skipped:,} skipped."
         return " ".join(filter(None, (line, self.withheld, self.remark)))
 
     @property
     def withheld(self) -> str:
-        counts = [
-            f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
-            for noun, count in self.left_out.items()
-        ]
+        counts = [_counted(count, noun) for noun, count in self.left_out.items()]
         return f"Left out: {', '.join(counts)}." if counts else ""
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
 class _Gatherer:

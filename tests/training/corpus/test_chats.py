@@ -134,6 +134,11 @@ def test_irc_clients(line, noise):
     assert heard("#sea.log", "\n".join(lines)) == talk
 
 
+@pytest.mark.parametrize("line", ["21:01 <{}> {}", "2023-12-31 21:01:05\t{}\t{}"])
+def test_a_bridged_nick_may_have_a_space(line):
+    assert heard("a.log", "\n".join(line.format(*said) for said in TALK)) == TALK
+
+
 def telegram(speaker, text, **more):
     return {"id": 1, "type": "message", "date": "2024", "from": speaker, "text": text} | more
 

@@ -147,6 +147,7 @@ def test_a_page_that_is_all_preformatted_is_read():
 
 def test_a_markdown_file_without_markup_is_plain_text():
     assert read("a.md", "one line\nanother line") == ["one line", "another line"]
+    assert read("a.md", "a *chat* line\n" * 30) == ["a *chat* line"] * 30
 
 
 def test_a_workbook_gives_every_sheet_of_messages():
@@ -178,6 +179,7 @@ def test_the_size_limit_is_on_a_document_s_unpacked_parts(monkeypatch):
         ("0:01\nhello there\n" * 900, "timestamp"),
         ("3/9/24, 9:01 - went to the shop\n" * 5, "timestamp"),
         ('<?xml version="1.0"?>\n<smses>\n<sms body="hi"/>\n</smses>', "markup"),
+        ("09:01\tBo Li\t[Sticker]\n09:02\tAda\thello\n" * 5, "timestamp"),
         ("<p> one </p>\n<p> two </p>\n", "markup"),
         ("<html>" + "<div>" * 100_000, "nested more than 500"),
         (docx(SENTENCES)[:-40], "damaged"),

@@ -20,6 +20,7 @@ SENTENCES = [("ADA", f"{LONG}."), ("ADA", "Have you?"), *SPEECHES[1:3]] * 2
         "{}: {}",
         "{}. {}",
         "{}.\n{}",
+        "{}  12:05\n{}",
         "{} (softly): [sits] {}",
         "    {} (V.O.)\n(low)\n{}",
     ],
@@ -28,6 +29,10 @@ def test_a_play_s_labels_become_speakers(form, gap):
     speeches = [form.format(speaker, textwrap.fill(text, 64)) for speaker, text in SPEECHES]
     play = ["ACT I", *speeches[:3], "[Exit.]", "SCENE II. A hill.", *speeches[3:]]
     assert heard("play.txt", gap.join(play)) == SENTENCES
+
+
+def test_one_speaker_is_enough():
+    assert heard("a.txt", "Ada: One.\nAda: Two.") == [("Ada", "One."), ("Ada", "Two.")]
 
 
 def test_a_name_inside_a_speech_is_no_label():

@@ -39,7 +39,8 @@ _MARKDOWN_SIGNS = [
         r"\n---\n[\w-]+: ",
     )
 ]
-_SLIGHT_MARKDOWN = re.compile(r"[*_`<\[|&\\]|\n(?:[>+-] |\d+\. |===|---)")
+_ANY_MARK = re.compile(r"[*_`<\[|&\\#]")
+_MARKED_LINE = re.compile(r"\n *(?:[>*+|-] |\d+\. |===|---)")
 
 
 def read(document: Document, open_text: Opener, options: ReadOptions) -> Reading:
@@ -92,11 +93,12 @@ def _read_markdown(
 ) -> Reading | None:
     """Chat lines have Markdown's signs too, but not its blank lines."""
     signs = [len(sign.findall("\n" + head)) for sign in _MARKDOWN_SIGNS]
+    blocks, lines = head.count("\n\n"), head.count("\n")
+    is_spaced = blocks > 0.1 * lines
     if suffix in _MARKDOWNS:
-        is_markdown = any(signs) or bool(_SLIGHT_MARKDOWN.search("\n" + head))
+        marked = sum(signs) + len(_MARKED_LINE.findall("\n" + head))
+        is_markdown = marked > 0.1 * lines or (is_spaced and bool(marked or _ANY_MARK.search(head)))
     else:
-        blocks = head.count("\n\n")
-        is_spaced = blocks > 0.1 * head.count("\n")
         is_markdown = is_spaced and sum(map(bool, signs)) > 1 and sum(signs) > 0.15 * blocks
     if not is_markdown:
         return None

@@ -53,6 +53,8 @@ def choose(
     if not wordy:
         raise NoText("has no field that holds text.")
     problem = f"has no field {wanted}" if wanted else "has no field with a usual name for text"
+    if not wanted and not possible:
+        problem = "seems to hold names or settings, not messages"
     likeliest = sorted(wordy, key=lambda name: name not in prose)
     raise Unreadable(f"{problem}. Choose with --field: {', '.join(likeliest[:20])}.")
 

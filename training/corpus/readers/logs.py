@@ -27,13 +27,12 @@ class _Log:
 
 
 def _without_discord_extras(text: str) -> str:
-    text = re.split(
-        r"(?m)^(?:\{(?:Attachments|Embed|Stickers|Reactions|Forwarded.*)\}|={20,})$", text
-    )[0]
+    text = _EXTRAS.split(text)[0]
     return "" if re.fullmatch(DISCORD_NOTICES, text.strip()) else markup.discord(text)
 
 
-_NICK = r"[ ~&@%+]?(?P<speaker>[^\s<>/=*:-][^\s<>=]{0,39})"
+_NICK = r"[ ~&@%+]?(?P<speaker>[^\s<>/=*:-][^\t<>=]{0,39})"
+_EXTRAS = re.compile(r"(?m)^(?:\{(?:Attachments|Embed|Stickers|Reactions|Forwarded.*)\}|={20,})$")
 _LOGS = (
     _Log(
         "Discord chat",
@@ -47,12 +46,12 @@ _LOGS = (
     _Log(
         "IRC log",
         re.compile(
-            rf"(?:{stamps.ANY}\s+)?<{_NICK}>(?:\s|$)(?!.*</\w+>$)|{stamps.ANY}\s"
+            rf"(?:{stamps.ANY}\s+|(?=< ?\S+>))<{_NICK}>(?:\s|$)(?!.*</\w+>$)|{stamps.ANY}\s"
             r"|(?:-{2,3}|\*{1,4}|={3}|-!-|-->|<--)\s|Session \w+:"
         ),
         spoken=0.02,
     ),
-    _Log("IRC log", re.compile(rf"{stamps.ANY}\t(?:{_NICK}\t)?"), spoken=0.02),
+    _Log("IRC log", re.compile(rf"{stamps.DATE} {stamps.TIME}\t(?:{_NICK}|\W*?)\t"), spoken=0.02),
     _Log("WhatsApp chat", whatsapp.ENTRY, spoken=0.1, wraps=True, unmark=whatsapp.written),
     _Log(
         "chat log",

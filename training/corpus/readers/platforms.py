@@ -138,7 +138,7 @@ PLATFORMS = (
         "Discord chat",
         Genre.CHAT,
         marks=(
-            "authorid author date content",
+            "authorid date content",
             "author date content attachments reactions",
             "author content ../guild",
             "author content timestamp ispinned",

@@ -45,6 +45,7 @@ class _Style:
 _STYLES = (
     _Style(re.compile(rf"(?P<speaker>{_WORD}(?:,? +[\w'’&.-]+){{0,4}}):$"), 0.9, spaced=True),
     _Style(LABEL),
+    _Style(re.compile(rf"(?P<speaker>{NAME})\s+(?:\d+:)?\d\d?:\d\d$")),  # a meeting's
     _Style(re.compile(rf"(?P<speaker>{_NAME_IN_CAPITALS}){_ASIDE}\.(?:\s+|$)"), 0.5),
     _Style(re.compile(rf"(?P<speaker>{_NAME_IN_CAPITALS}){_ASIDE}$"), 0.4, runs_on=False),
     _Style(re.compile(r"(?P<speaker>[^\W\d][\w.-]{0,24}): "), 0.9),
@@ -60,9 +61,9 @@ def read(lines: Lines) -> Reading | None:
         cast = Counter(it["speaker"] for it in filter(None, map(style.label.match, openings)))
         recurring = sum(count for count in cast.values() if count > 1)
         if (
-            len(cast) > 1
+            recurring
             and cast.total() >= style.share * len(openings)
-            and recurring >= 0.6 * cast.total()
+            and recurring >= 0.5 * cast.total()
             and are_people(list(cast.elements()))
         ):
             speeches = _speeches(lines, style, set(cast), spaced=spaced)
