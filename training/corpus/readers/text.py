@@ -7,7 +7,7 @@ from itertools import chain, dropwhile, groupby, islice, pairwise
 from engine.models.records import Layout
 from engine.text.endings import SENTENCE_END
 from engine.text.tokens import gap_between
-from training.corpus.readers.reading import Opener, Reading, Split
+from training.corpus.readers.reading import Reading, Split, unsigned
 
 _SAMPLE_LINES = 5000
 _PARAGRAPH_BYTES = 400  # a typical line longer than this is a paragraph, not a message
@@ -17,19 +17,31 @@ _GUTENBERG_END = re.compile(
 )
 
 
-def read(open_text: Opener, split: Split | None) -> Reading:
-    lines: Iterator[str] = map(str.strip, open_text())
-    sample = list(islice(lines, _SAMPLE_LINES))
-    name = "text"
-    if any(map(_GUTENBERG_START.match, sample)):
-        name, lines = "Project Gutenberg text", _inside_gutenberg(chain(sample, lines))
-        sample = list(islice(lines, _SAMPLE_LINES))
-    lines = chain(sample, lines)
-    if split is Split.PARAGRAPHS or (split is None and _is_wrapped(sample)):
-        return Reading(f"{name} in paragraphs", Layout.SENTENCES, sentences(paragraphs(lines)))
-    if split is None and _has_long_lines(sample):
-        return Reading(f"{name}, a paragraph a line", Layout.SENTENCES, sentences(lines))
-    return Reading(f"{name}, a message a line", Layout.LINES, filter(None, lines))
+class Lines:
+    """A text's stripped lines, to be read once, and a sample of the first to judge it by."""
+
+    def __init__(self, text: Iterable[str], name: str = "text") -> None:
+        self.name = name
+        self._rest: Iterator[str] = map(str.strip, text)
+        self.sample = list(islice(self._rest, _SAMPLE_LINES))
+        if any(map(_GUTENBERG_START.match, self.sample)):
+            self.name, self._rest = f"Project Gutenberg {name}", _inside_gutenberg(iter(self))
+            self.sample = list(islice(self._rest, _SAMPLE_LINES))
+
+    def __iter__(self) -> Iterator[str]:
+        return chain(self.sample, self._rest)
+
+
+def read(lines: Lines, split: Split | None) -> Reading:
+    if split is Split.PARAGRAPHS or (split is None and _is_wrapped(lines.sample)):
+        return prose(f"{lines.name} in paragraphs", paragraphs(lines))
+    if split is None and _has_long_lines(lines.sample):
+        return prose(f"{lines.name}, a paragraph a line", lines)
+    return Reading(f"{lines.name}, a message a line", Layout.LINES, unsigned(filter(None, lines)))
+
+
+def prose(name: str, unwrapped: Iterable[str]) -> Reading:
+    return Reading(name, Layout.SENTENCES, unsigned(sentences(unwrapped)))
 
 
 def paragraphs(lines: Iterable[str]) -> Iterator[str]:
@@ -37,18 +49,25 @@ def paragraphs(lines: Iterable[str]) -> Iterator[str]:
     for filled, block in groupby(lines, bool):
         if filled:
             parts = list(block)
-            if not (text := " ".join(parts)).isascii() or "- " in text:
+            text = " ".join(parts)
+            if len(parts) > 1 and (not text.isascii() or "- " in text):
                 text = parts[0] + "".join(_joint(a, b) + b for a, b in pairwise(parts))
             yield text
 
 
+def unwrap(lines: Iterable[str]) -> str:
+    """Stripped lines as one paragraph."""
+    return "".join(paragraphs(filter(None, lines)))
+
+
 def _joint(line: str, following: str) -> str:
-    broken_at_hyphen = line.endswith("-") and line[-2:-1].isalpha()
-    return "" if broken_at_hyphen else gap_between(line, following)
+    if line[-1] == "-" and line[-2:-1].isalpha():  # broken at a hyphen
+        return ""
+    return " " if line[-1].isascii() and following[0].isascii() else gap_between(line, following)
 
 
-def sentences(prose: Iterable[str]) -> Iterator[str]:
-    for paragraph in prose:
+def sentences(unwrapped: Iterable[str]) -> Iterator[str]:
+    for paragraph in unwrapped:
         text = " ".join(paragraph.split()) if "  " in paragraph or "\t" in paragraph else paragraph
         start = 0
         for end in SENTENCE_END.finditer(text):
@@ -64,13 +83,22 @@ def _is_wrapped(sample: Sequence[str]) -> bool:
         return False
     widths = sorted(len(line) for line, _ in breaks)
     margin = widths[int(0.9 * len(widths))]
-    unfinished = [(a, b) for a, b in breaks if not SENTENCE_END.search(a, max(0, len(a) - 3))]
-    forced = sum(len(a) + len(b.split()[0]) >= 0.9 * margin for a, b in unfinished)
-    inner_ends = sum(bool(SENTENCE_END.search(line[:-3] + "x")) for line, _ in breaks)
-    if 30 <= margin <= 132 and forced > 0.5 * len(breaks) and inner_ends > 0.05 * len(breaks):
+    if 30 <= margin <= 132 and _breaks_at(margin, breaks):
         return True
     run_on = sum(line.endswith((",", ";", ":")) for line, _ in breaks)
     return sample.count("") > 0.08 * len(sample) and run_on > max(5, 0.3 * len(breaks))
+
+
+def _breaks_at(margin: int, breaks: Sequence[tuple[str, str]]) -> bool:
+    """Whether most lines end because the next word did not fit, and some sentences end inside."""
+    full = (a for a, b in breaks if len(a) + len(b.split(None, 1)[0]) >= 0.9 * margin)
+    forced = (line for line in full if not SENTENCE_END.search(line, max(0, len(line) - 3)))
+    inner_ends = (line for line, _ in breaks if SENTENCE_END.search(line[:-3] + "x"))
+    return _more_than(len(breaks) // 20, inner_ends) and _more_than(len(breaks) // 2, forced)
+
+
+def _more_than(count: int, lines: Iterator[str]) -> bool:
+    return next(islice(lines, count, None), None) is not None
 
 
 def _has_long_lines(sample: Sequence[str]) -> bool:
