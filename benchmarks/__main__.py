@@ -5,7 +5,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from benchmarks import lstm, markov, scaling, serving, soak, votes
+from benchmarks import lstm, markov, reading, scaling, serving, soak, votes
 from benchmarks.measuring import Lab
 from benchmarks.pages import rewrite_section
 from harness.processes import RedisServer
@@ -15,6 +15,7 @@ SECTIONS = {
     "lstm": ("performance", lstm.report),
     "serving": ("performance", serving.report),
     "scaling": ("performance", scaling.report),
+    "reading": ("performance", reading.report),
     "soak": ("performance", soak.report),
     "votes": ("commands", votes.report),
     "enwik8": ("performance", partial(markov.report, markov.enwik8)),  # last: it leaves gigabytes

@@ -13,17 +13,16 @@ from engine.models.records import Kind, Layout, check_name, name_from
 from engine.requests import Generator
 from engine.text.tokens import Unit
 from training import previewing
-from training.corpus.readers.reading import ReadOptions, Split
+from training.corpus.readers.reading import ReadOptions
+from training.reading_options import Encoding, Field, Raw, Sources, Split, Where
 
 app = typer.Typer()
 app.add_typer(previewing.app)
-Raw = Annotated[bool, Option("--raw", help="One continuous text: no cleaning, no splitting.")]
-Field = Annotated[str | None, Option(help="The column or field that holds the text.")]
 
 
 @app.command()
 def train(
-    sources: Annotated[list[str], Argument(help="Files, folders, URLs, or - for standard input.")],
+    sources: Sources,
     name: Annotated[str | None, Option(help="Default: the first source's.")] = None,
     only: Annotated[Kind | None, Option(help="Train one part, and keep the other.")] = None,
     unit: Annotated[Unit, Option(help="What one step of the chain is.")] = Unit.WORD,
@@ -41,11 +40,9 @@ def train(
     resume: Annotated[bool, Option("--resume", help="Go on from the stored LSTM.")] = False,
     replace: Replace = False,
     field: Field = None,
-    where: Annotated[
-        list[str] | None, Option(metavar="FIELD=VALUE", help="Keep only such entries.")
-    ] = None,
-    split: Annotated[Split | None, Option(help="Default: judged from the text.")] = None,
-    encoding: Annotated[str | None, Option(help="Default: detected.")] = None,
+    where: Where = None,
+    split: Split = None,
+    encoding: Encoding = None,
     plot: Annotated[Path | None, Option(help="Draw the LSTM's loss curve to this file.")] = None,
     as_json: Json = False,
 ) -> None:

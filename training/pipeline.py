@@ -2,9 +2,9 @@
 
 import threading
 from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Annotated
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field
 
 from engine.cli.terminal import stop_signals
 from engine.errors import PrattleError
@@ -28,12 +28,6 @@ class Options(ReadOptions):
     order: Annotated[int, Field(ge=1, le=MAX_ORDER)] | None = None
     minutes: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
     from_scratch: bool = False
-
-    @model_validator(mode="after")
-    def _raw_means_raw(self) -> Self:
-        if self.raw and (self.field or self.where or self.split):
-            raise ValueError("--raw keeps every byte, so it takes no --field, --where or --split.")
-        return self
 
     @property
     def kinds(self) -> tuple[Kind, ...]:

@@ -5,9 +5,10 @@ import threading
 import time
 from dataclasses import dataclass
 
+import numpy as np
 from torch import Tensor
 
-from engine.lstm import warm_ups, weights
+from engine.lstm import known_words, warm_ups, weights
 from engine.lstm.network import Network
 from engine.models import copies
 from engine.models.records import LstmPart, Version
@@ -43,7 +44,9 @@ def build(
     began = time.monotonic()
     words = number(corpus.data, Unit.WORD)
     copies.save(store, version, words.vocabulary, words.ids)
-    del words
+    commonest = np.argsort(-np.bincount(words.ids)[1:], kind="stable") + 1
+    known_words.save(store, version, map(words.vocabulary.__getitem__, commonest))
+    del words, commonest
     warm_ups.save(store, version, stream := corpus.stream)
     text, validation = data.split(stream)
     del stream  # of a raw corpus it is a copy
