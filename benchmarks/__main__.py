@@ -10,7 +10,15 @@ from benchmarks.measuring import Lab
 from benchmarks.pages import rewrite_section
 from harness.processes import RedisServer
 
+
+def _quality(lab: Lab) -> str:
+    from benchmarks.quality.report import report  # only this section needs the judge
+
+    return report(lab)
+
+
 SECTIONS = {
+    "quality": ("models", _quality),
     "sherlock": ("performance", partial(markov.report, markov.sherlock)),
     "lstm": ("performance", lstm.report),
     "serving": ("performance", serving.report),

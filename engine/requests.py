@@ -1,5 +1,6 @@
 """What is asked of the engine: a request for text, or a look inside a chain."""
 
+from contextlib import suppress
 from enum import StrEnum
 from typing import Annotated, Self
 
@@ -12,6 +13,7 @@ DEFAULT_LENGTH = 300
 MAX_LENGTH = 1_000_000
 MAX_SEED = 10_000
 MAX_TEMPERATURE = 5
+MAX_POLISH = 2
 Text = Annotated[str, Field(max_length=MAX_SEED)]
 Temperature = Annotated[float, Field(ge=0, le=MAX_TEMPERATURE)]
 
@@ -53,6 +55,8 @@ class Request(Query):
     seed: Text = ""
     temperature: Temperature | None = None
     length: Annotated[int, Field(ge=1, le=MAX_LENGTH)] = DEFAULT_LENGTH
+    min_length: Annotated[int, Field(ge=0, le=MAX_LENGTH)] = 0
+    polish: Annotated[float, Field(ge=0, le=MAX_POLISH)] = 1
     fill: bool = False
     random_seed: int | None = None
     allow_copies: bool = False
@@ -66,6 +70,8 @@ class Request(Query):
             raise ValueError("Give a seed or an about word, not both.")
         if self.generator is not Generator.MARKOV and (self.order or self.about):
             raise ValueError("Only markov takes --order and --about.")
+        if self.min_length > self.length:
+            raise ValueError("--min-length cannot be more than --length.")
         return self
 
     @property
@@ -75,6 +81,12 @@ class Request(Query):
     @property
     def temperature_used(self) -> float:
         return self.generator.default_temperature if self.temperature is None else self.temperature
+
+    @property
+    def steering(self) -> float:
+        """The polish in force. Temperature 0 is the likeliest text, and from 2 it is left wild."""
+        temperature = self.temperature_used
+        return self.polish * min(1, max(0, 2 - temperature)) if temperature else 0
 
     @property
     def repeats(self) -> bool:
@@ -109,11 +121,22 @@ class StepsTaken(Query):
     given: int  # characters at its start that the chain did not write
 
 
+def length_for(min_length: int) -> int:
+    """The length of a request that names none."""
+    return min(MAX_LENGTH, min_length + DEFAULT_LENGTH)
+
+
 def parse_temperature(text: str) -> float:
-    """Read a typed temperature; a decimal comma is fine."""
-    try:
-        if 0 <= (temperature := float(text.replace(",", "."))) <= MAX_TEMPERATURE:
-            return abs(temperature)
-    except ValueError:
-        pass
-    raise PrattleError(f"Temperature must be a number from 0 to {MAX_TEMPERATURE}.")
+    return _parse_number(text, "Temperature", MAX_TEMPERATURE)
+
+
+def parse_polish(text: str) -> float:
+    return _parse_number(text, "Polish", MAX_POLISH)
+
+
+def _parse_number(text: str, name: str, most: float) -> float:
+    """A decimal comma is fine."""
+    with suppress(ValueError):
+        if 0 <= (number := float(str(text).replace(",", "."))) <= most:
+            return abs(number)
+    raise PrattleError(f"{name} must be a number from 0 to {most}.")

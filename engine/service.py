@@ -25,13 +25,16 @@ class Engine:
     def __init__(self, store: Store, cache_mb: int = 256) -> None:
         self._store, self._catalog = store, Catalog(store)
         self.cache = Cache(cache_mb)
+        self._effort = 1.0
 
     def ask(self, query: Query) -> Reply:
         """One reply, with its error raised."""
         return self.answer([query])[0].checked()
 
-    def answer(self, queries: Sequence[Query]) -> list[Reply]:
+    def answer(self, queries: Sequence[Query], *, urgent: bool = False) -> list[Reply]:
         """One reply each, which may be an error. It never raises.
+
+        `urgent` queries share the effort of one, since someone is waiting for each.
 
         The catalog is checked after the work rather than before it. Old keys are deleted only once
         the catalog has moved on, so if it still names the same model, every read was sound.
@@ -39,6 +42,7 @@ class Engine:
         try:
             if queries and not self._catalog.fields:
                 self._catalog.refresh()
+            self._effort = 1 / len(queries) if urgent and queries else 1
             replies: dict[int, Reply] = {}
             waiting = dict(enumerate(queries))
             for _ in range(_ATTEMPTS):
@@ -85,7 +89,7 @@ class Engine:
         part = model.parts[batch[0].kind]
         try:
             if requests := [query for query in batch if isinstance(query, Request)]:
-                return self._write(part, requests)
+                return self._write(model, requests)
             return [look_up(self._store, model, query) for query in batch]
         except StoreError:
             raise
@@ -99,11 +103,13 @@ class Engine:
             cause = UNEXPECTED
         return [Reply(error=cause)] * len(batch)
 
-    def _write(self, part: Part, requests: Sequence[Request]) -> list[Reply]:
+    def _write(self, model: Model, requests: Sequence[Request]) -> list[Reply]:
+        part = model.parts[requests[0].kind]
         store, nonce = self._store, part.version.nonce
-        writer = self.cache.get(nonce, lambda: writer_of(part.kind)(store, part, self.cache))
+        writer = self.cache.get(nonce, lambda: writer_of(part.kind)(store, model, self.cache))
         begun = [
-            Composition(r, part, None if r.allow_copies else self._copies(part)) for r in requests
+            Composition(r, part, None if r.allow_copies else self._copies(part), self._effort)
+            for r in requests
         ]
         return compose(begun, writer)
 

@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from engine.cli.terminal import Json, open_catalog, result, tell
-from engine.requests import DEFAULT_LENGTH, Generator, Request, parse_temperature
+from engine.requests import Generator, Request, length_for, parse_polish, parse_temperature
 from engine.settings import Settings
 from engine.text.blocklist import standing_words
 
@@ -20,7 +20,13 @@ Temperature = Annotated[
     float | None,
     Option("--temperature", "--temp", "-t", parser=parse_temperature, metavar="T", help="0 to 5."),
 ]
-Length = Annotated[int, Option(help="The most characters to add.")]
+Polish = Annotated[
+    float, Option(parser=parse_polish, metavar="P", help="How hard to steer: 0 (not at all) to 2.")
+]
+Length = Annotated[
+    int | None, Option(help="The most characters to add. Default: 300 more than the least.")
+]
+MinLength = Annotated[int, Option(help="The least characters to add, in whole sentences.")]
 Count = Annotated[int, Option(min=1, help="How many results.")]
 Fill = Annotated[bool, Option("--fill", help="Run to the length, through sentence ends.")]
 RandomSeed = Annotated[int | None, Option(help="Makes the text repeatable.")]
@@ -42,7 +48,9 @@ def _add_command(generator: Generator) -> None:
         seed: Seed = "",
         model: Model = None,
         temperature: Temperature = None,
-        length: Length = DEFAULT_LENGTH,
+        polish: Polish = 1,
+        length: Length = None,
+        min_length: MinLength = 0,
         count: Count = 1,
         fill: Fill = False,
         random_seed: RandomSeed = None,
@@ -56,7 +64,9 @@ def _add_command(generator: Generator) -> None:
             seed=seed,
             model=model,
             temperature=temperature,
-            length=length,
+            polish=polish,
+            length=length_for(min_length) if length is None else length,
+            min_length=min_length,
             fill=fill,
             random_seed=random_seed,
             allow_copies=allow_copies,

@@ -3,7 +3,7 @@
 import io
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import cast
 
 import torch
@@ -14,19 +14,26 @@ from engine.lstm.network import Network
 from engine.lstm.ngrams import Ngrams
 from engine.lstm.sampler import Sampler
 
+_METHODS = ["read", "words"]  # beside `forward`
+
 
 def script(network: Network, ngrams: Ngrams) -> bytes:
     """A TorchScript archive of the int8 sampler, which bare `torch.jit.load` can run."""
     with _prepared():
         scripted = torch.jit.script(Sampler(network, ngrams, _int8_linear).eval())
         archive = io.BytesIO()
-        torch.jit.save(torch.jit.freeze(scripted, optimize_numerics=False), archive)
+        frozen = torch.jit.freeze(scripted, _METHODS, optimize_numerics=False)
+        torch.jit.save(frozen, archive)
     return archive.getvalue()
 
 
-def load(archive: bytes) -> Sampler:
-    with _prepared():
-        return cast(Sampler, torch.jit.load(io.BytesIO(archive)))  # type: ignore[no-untyped-call]
+def load(archive: bytes) -> Sampler | None:
+    """None if another release of torch, or of Prattle, made one that cannot be used."""
+    with _prepared(), suppress(RuntimeError):
+        loaded = torch.jit.load(io.BytesIO(archive))  # type: ignore[no-untyped-call]
+        if all(hasattr(loaded, method) for method in _METHODS):
+            return cast(Sampler, loaded)
+    return None
 
 
 @contextmanager

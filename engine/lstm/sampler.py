@@ -61,10 +61,7 @@ class Sampler(nn.Module):
             forced[: len(prompt), lane, 0] = torch.tensor(prompt, dtype=torch.long)
         sharpness = torch.tensor(temperatures).clamp(min=1e-6).reciprocal().unsqueeze(1)
         noise = noise.unsqueeze(2) * 0.999998  # stays below a sum that rounding leaves short of 1
-        signal = torch.zeros(len(lanes), self.width + self.units)
-        cell = torch.zeros(len(lanes), self.units)
-        history = torch.full((len(lanes), 1), self.boundary, dtype=torch.long)
-        state = torch.zeros(len(lanes), dtype=torch.long)
+        memory = self._blank(len(lanes))
 
         written = [prompt[:0] for prompt in prompts]
         left = lengths.copy()
@@ -74,7 +71,7 @@ class Sampler(nn.Module):
         while len(lanes) > 0 and start < noise.size(0):
             steps = _steps_of(noise, start, self.block, running)
             given = _steps_of(forced, start, self.block, running)
-            drawn, logits = self._run(signal, cell, history, state, sharpness, steps, given, blend)
+            drawn, logits = self._run(memory, sharpness, steps, given, blend)
             if trace:
                 traced += logits
             keep: list[int] = []
@@ -86,23 +83,76 @@ class Sampler(nn.Module):
             if len(keep) < len(lanes):
                 lanes = [lanes[row] for row in keep]
                 kept = torch.tensor(keep, dtype=torch.long)
-                signal, cell, history, state = signal[kept], cell[kept], history[kept], state[kept]
+                memory = [part[kept] for part in memory]
                 sharpness, running = sharpness[kept], running[kept]
             start += self.block
         return written, traced
 
+    @torch.jit.export
+    def read(self, prompt: list[int]) -> list[Tensor]:
+        """The memory of one lane that has read the prompt."""
+        memory = self._blank(1)
+        given = list(torch.tensor(prompt, dtype=torch.long).view(-1, 1, 1).unbind(0))
+        noise = list(torch.zeros(len(prompt), 1, 1).unbind(0))
+        self._run(memory, torch.ones(1, 1), noise, given, False)
+        return memory
+
+    @torch.jit.export
+    def words(
+        self,
+        memory: list[Tensor],
+        parents: list[int],
+        temperature: float,
+        noise: Tensor,
+        blend: bool,
+    ) -> tuple[list[Tensor], list[list[int]]]:
+        """New lanes that each go on from a parent by a word, and the gap or boundary after it.
+
+        `noise` is [steps, lanes]; a word that outlasts it is left without its gap.
+        """
+        chosen = torch.tensor(parents)
+        memory = [part.index_select(0, chosen) for part in memory]
+        after = [part.clone() for part in memory]
+        written = [parents[:0] for _ in parents]
+        running = torch.arange(len(parents))
+        lanes = list(range(len(parents)))
+        sharpness = torch.full((1, 1), 1 / max(temperature, 1e-6))
+        unforced: list[Tensor] = []
+        for uniform in (noise.unsqueeze(2) * 0.999998).unbind(0):
+            drawn, _ = self._run(memory, sharpness, [uniform[: len(lanes)]], unforced, blend)
+            keep: list[int] = []
+            for row, lane in enumerate(lanes):
+                written[lane].append(drawn[row][0])
+                if drawn[row][0] > 0x20 and drawn[row][0] != self.boundary:
+                    keep.append(row)
+            if len(keep) < len(lanes):
+                for number, part in enumerate(after):
+                    part.index_copy_(0, running, memory[number])
+                if len(keep) == 0:
+                    break
+                kept = torch.tensor(keep)
+                memory = [part.index_select(0, kept) for part in memory]
+                lanes, running = [lanes[row] for row in keep], running.index_select(0, kept)
+        return after, written
+
+    def _blank(self, lanes: int) -> list[Tensor]:
+        return [
+            torch.zeros(lanes, self.width + self.units),  # the input, then the LSTM's output
+            torch.zeros(lanes, self.units),  # its cell
+            torch.full((lanes, 1), self.boundary, dtype=torch.long),  # the last few bytes
+            torch.zeros(lanes, dtype=torch.long),  # where each is in a UTF-8 character
+        ]
+
     def _run(
         self,
-        signal: Tensor,  # [lanes, width + units]: the input, then the LSTM's output
-        cell: Tensor,  # [lanes, units]
-        history: Tensor,  # [lanes, 1]
-        state: Tensor,  # [lanes]: where each is in a UTF-8 character
+        memory: list[Tensor],  # as `_blank` makes it
         sharpness: Tensor,  # [lanes, 1]
         noise: list[Tensor],  # [lanes, 1] for each step
         forced: list[Tensor],  # likewise, while any prompt lasts; -1 for a free step
         blend: bool,
     ) -> tuple[list[list[int]], list[Tensor]]:
-        """One block of steps. The first four arguments are updated in place."""
+        """One block of steps. The memory is updated in place."""
+        signal, cell, history, state = memory
         inputs, outputs = signal[:, : self.width], signal[:, self.width :]
         gates = torch.empty(signal.size(0), 4 * self.units)
         enter, stay, new, leave = gates.chunk(4, 1)

@@ -1,34 +1,46 @@
 """Drawing candidates from an LSTM part, many requests at once."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from random import Random
 
 import numpy as np
 import torch
 
 from engine.cache import Cache
-from engine.lstm import archive, warm_ups, weights
+from engine.lstm import archive, known_words, warm_ups, weights
+from engine.lstm.lanes import LstmLanes
 from engine.models.keys import ARCHIVE
-from engine.models.records import LstmPart
-from engine.requests import Generator
+from engine.models.records import Layout, LstmPart, Model
+from engine.requests import Generator, Request
 from engine.stores import Store
 from engine.text.stream import BOUNDARY
+from engine.text.words import words_in
 from engine.writing.judging import Candidate, Job
+from engine.writing.search import Lanes
 from engine.writing.writer import Writer
 
 _MAX_CHARACTER_BYTES = 4
+_BREADTH = {Generator.LSTM: (8, 24), Generator.BLEND: (6, 18)}
+_WARMER = 0.3  # the critic makes text plainer, as cooling does, so its words are drawn warmer
 
 
 class LstmWriter(Writer[LstmPart, Job]):
     shares_draws = True
 
-    def __init__(self, store: Store, part: LstmPart, cache: Cache) -> None:
+    def __init__(self, store: Store, model: Model, cache: Cache) -> None:
+        part = model.lstm
+        assert part
         stored = store.get_blob(part.version.key(ARCHIVE))
         self._warm_ups = warm_ups.load(store, part.version)
         self._size = 2 * len(stored)
-        try:
-            self._sampler = archive.load(stored)
-        except RuntimeError:  # another release of torch may not read it
-            self._sampler = archive.load(archive.script(*weights.load(store, part.version)))
+        sampler = archive.load(stored) or archive.load(
+            archive.script(*weights.load(store, part.version))
+        )
+        assert sampler
+        self._sampler, self._store, self._model = sampler, store, model
 
     @staticmethod
     def verify(store: Store, part: LstmPart, thorough: bool) -> None:
@@ -62,6 +74,37 @@ class LstmWriter(Writer[LstmPart, Job]):
                 jobs[0].request.generator is Generator.BLEND,
             )
         return [_candidate(job, bytes(drawn)) for job, drawn in zip(jobs, written, strict=True)]
+
+    def lanes(self, job: Job, plain: Candidate) -> tuple[Candidate, Lanes]:
+        request, given = job.request, job.given
+        continues = bool(given and plain.messages[0])
+        # The gap is given, or the seed's last word would grow.
+        gap = b" " if continues else BOUNDARY * bool(given)
+        prompt = job.random.choice(self._warm_ups) + given.rstrip().encode() + gap
+        known = partial(self._is_known, set(words_in(request.seed)))
+        temperature = request.temperature_used * (1 + _WARMER * min(1, request.steering))
+        blend = request.generator is Generator.BLEND
+        lanes = LstmLanes(self._sampler, prompt, known, temperature, blend, job.random)
+        return replace(plain, messages=[""] * (bool(given) and not continues)), lanes
+
+    def breadth(self, job: Job) -> tuple[int, int]:
+        return _BREADTH[job.request.generator]
+
+    def common_tokens(self) -> Iterable[tuple[str, int]]:
+        """The corpus's words in a sample, which is the same every time."""
+        request = Request(generator=Generator.LSTM, fill=True)
+        jobs = [Job(request, Layout.LINES, None, Random(n), "", 80, 0) for n in range(16)]
+        text = " ".join(message for each in self.draw(jobs) for message in each.messages)
+        return Counter(word for word in words_in(text) if self._is_known((), word)).items()
+
+    def _is_known(self, seeded: Container[str], word: str) -> bool:
+        return word in self._words or word in seeded or not self._words
+
+    @cached_property
+    def _words(self) -> frozenset[str]:
+        words = known_words.load(self._store, self._model)
+        self._size += 100 * len(words)
+        return words
 
     def _prompt(self, job: Job) -> list[int]:
         """Temperature 0 has one answer, so it always has the same warm-up."""

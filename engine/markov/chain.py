@@ -59,13 +59,13 @@ class Chain:
             row = Row(value)
             if len(row.tokens) > 1:  # the others end up inside links
                 self._rows[context] = row
-                self._size += _BYTES_PER_ROW + _BYTES_PER_TOKEN * len(row.tokens) + len(value)
+                self._size += _size_of(row)
         return row
 
     def stored_many(self, contexts: Sequence[Context]) -> list[Row | None]:
-        """The rows of many contexts of one length, in one round trip and past the cache."""
+        """The rows of many contexts of one length, in one round trip."""
         fields = [self.unit.field(" ".join(context)) for context in contexts]
-        values = self.store.get_many(self._keys[len(contexts[0])], fields)
+        values = self._tables[len(contexts[0]) - 1].get_many(fields)
         return [Row(value) if value else None for value in values]
 
     def vocabulary(self, top: int | None = None) -> list[tuple[str, int]]:
@@ -79,7 +79,16 @@ class Chain:
         if context not in states:
             states[context] = state = State(context, row or self._row(context))
             self._size += _BYTES_PER_STATE + 8 * (len(state.links) + len(context))
+            self._size += 0 if context in self._rows else _size_of(state.row)
         return states[context]
+
+    def states(self, contexts: Sequence[Context], order: int) -> list[State]:
+        """Those of many contexts of one length, in one round trip."""
+        states = self._states[order]
+        if new := [context for context in dict.fromkeys(contexts) if context not in states]:
+            for context, row in zip(new, self.stored_many(new), strict=True):
+                self.state(context, order, row)
+        return [states[context] for context in contexts]
 
     def follow(self, state: State, choice: int, order: int) -> Link:
         """Make the link for a state's `choice`th token. Most steps are forced, so it runs on."""
@@ -116,3 +125,7 @@ class Chain:
         self._size = 0
         for table in self._tables:
             table.release()
+
+
+def _size_of(row: Row) -> int:
+    return _BYTES_PER_ROW + _BYTES_PER_TOKEN * len(row.tokens) + sum(map(len, row.tokens))

@@ -1,5 +1,6 @@
 """A chain's words by folded spelling, and a few ways to arrive at each of them."""
 
+import math
 from collections.abc import Callable, Sequence
 from random import Random
 
@@ -26,16 +27,27 @@ class Lexicon:
         key, folded = self._part.version.key(keys.SPELLINGS), list(map(fold_word, words))
         return [Row(row).items() if row else [] for row in self._store.get_many(key, folded)]
 
-    def most_telling(self, message: str, is_blocked: Callable[[str], bool]) -> str:
-        """The rarest of a message's words that the corpus knows well, or else knows at all."""
+    def most_telling(
+        self, message: str, is_blocked: Callable[[str], bool], rarity: Callable[[str], float] | None
+    ) -> str:
+        """The word that a message is about, among those that the corpus knows.
+
+        It is rare in the language, where `rarity` can tell, and rare but well known in the corpus.
+        """
         known = [
-            (sum(count for _, count in spellings), fold_word(spellings[0][0]))
+            (sum(count for _, count in spellings), word)
             for spellings in self.spellings(Unit.WORD.tokenise(message))
             if spellings and any(map(str.isalpha, word := spellings[0][0])) and not is_blocked(word)
         ]
         limit = max(_WELL_KNOWN, _TOO_COMMON * self._part.words)
-        ranked = [(not _WELL_KNOWN <= n <= limit, n, -len(fold), fold) for n, fold in known]
-        return min(ranked)[-1] if ranked else ""
+
+        def rank(count: int, word: str) -> tuple[float, ...]:
+            if rarity is None:
+                return not _WELL_KNOWN <= count <= limit, count, -len(fold_word(word))
+            in_corpus = math.log(self._part.words / count) if count >= _WELL_KNOWN else 0
+            return (-rarity(word) - in_corpus / 2,)
+
+        return min(((rank(*it), fold_word(it[1])) for it in known), default=((), ""))[1]
 
     def lead_up_to(
         self, phrase: str, room: int, random: Random, splices: int

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.markov.chain import Chain, State
+from engine.markov.chain import Chain
 from engine.markov.lexicon import Lexicon
 from engine.text.folding import fold_text
 from engine.text.tokens import START, Context, Unit
@@ -35,8 +35,8 @@ def known_suffix(chain: Chain, tokens: Sequence[str], limit: int) -> Context:
     return found[0] if found else ()
 
 
-def opening(chain: Chain, seed: str, order: int, *, may_end: bool) -> State | None:
-    """The state from which to continue a seed, or none if the chain knows nothing of it.
+def opening(chain: Chain, seed: str, order: int, *, may_end: bool) -> Context | None:
+    """The context from which to continue a seed, or none if the chain knows nothing of it.
 
     Unknown words at its end are passed over. Unless `may_end`, a context after which the corpus
     always stops gives way to a shorter one, and at last to the start of a new message.
@@ -45,8 +45,7 @@ def opening(chain: Chain, seed: str, order: int, *, may_end: bool) -> State | No
     for end in range(len(tokens), max(0, len(tokens) - _ENDS_TRIED[chain.unit]), -1):
         if context := known_suffix(chain, tokens[:end], order):
             states = (chain.state(context[cut:], order) for cut in range(len(context)))
-            usable = (state for state in states if may_end or state.can_continue)
-            return next(usable, None) or chain.state((START,), order)
+            return next((s.context for s in states if may_end or s.can_continue), (START,))
     return None
 
 

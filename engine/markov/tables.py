@@ -1,5 +1,7 @@
 """One order's stored rows. A table that is small and busy is copied here, a page at a time."""
 
+from collections.abc import Sequence
+
 from engine.stores import Store
 
 _BYTES_PER_FIELD = 120  # in a dict of bytes, beside the bytes themselves
@@ -16,16 +18,19 @@ class OrderTable:
         self.release()
 
     def get(self, field: str) -> bytes | None:
-        value = self._copy.get(field.encode())
-        if value is not None or len(self._copy) == self._contexts:
-            return value
+        return self._copy.get(field.encode()) or self.get_many([field])[0]
+
+    def get_many(self, fields: Sequence[str]) -> list[bytes | None]:
+        values = [self._copy.get(field.encode()) for field in fields]
+        if all(values) or len(self._copy) == self._contexts:
+            return values
         self._reads += 1
         busy = self._reads > _BUSY_AFTER
         if busy and self.size < self._room and self._reads % _READS_PER_PAGE == 0:
             page = next(self._pages, [])
             self._copy.update(zip(page[::2], page[1::2], strict=True))
             self.size += len(page) // 2 * _BYTES_PER_FIELD + sum(map(len, page))
-        return self._store.get(self._key, field)
+        return self._store.get_many(self._key, fields)
 
     def release(self) -> None:
         self._copy: dict[bytes, bytes] = {}

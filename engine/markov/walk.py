@@ -1,11 +1,15 @@
 """The random walk: each step draws a token in proportion to count ** (1 / temperature)."""
 
+import math
 from bisect import bisect
-from math import floor
+from collections.abc import Sequence
 from random import Random
 
 from engine.markov.chain import Chain, State
 from engine.markov.votes import SPAN, Leanings
+from engine.text.tokens import Context
+
+STEERED_SWAY = 0.7  # steering narrows the choice too, and with full votes little would be left
 
 
 class Walker:
@@ -14,31 +18,42 @@ class Walker:
     def __init__(
         self, chain: Chain, order: int, temperature: float, random: Random, leanings: Leanings
     ) -> None:
-        self.chain, self.order, self.temperature = chain, order, temperature
-        self.random, self.leanings = random, leanings
+        self.chain, self.order, self._temperature = chain, order, temperature
+        self._uniform, self._leanings = random.random, leanings
 
-    def walk(self, state: State | None, room: int) -> tuple[str, bool]:
+    def walk(self, context: Context, room: int) -> tuple[str, bool]:
         """Text to the end of the message, or to past `room` characters; and whether it ended."""
-        temperature, uniform, plain = self.temperature, self.random.random, not self.leanings
-        text = ""
+        state: State | None = self.chain.state(context, self.order)
+        text, choose = "", self.choose
         while state is not None and len(text) <= room:
-            choice, bands = 0, state.bands
-            if temperature and bands.branches:
-                latest, thresholds = bands.latest
-                if latest != temperature:
-                    thresholds = bands.thresholds(temperature)
-                while True:
-                    first, size = bands.spans[bisect(thresholds, uniform())]
-                    choice = first + floor(uniform() * size)
-                    if plain or self._accepts(state, choice):
-                        break
+            choice = choose(state, 1)
             piece, state = state.links[choice] or self.chain.follow(state, choice, self.order)
             text += piece
         return text, state is None
 
-    def _accepts(self, state: State, choice: int) -> bool:
+    def step(self, contexts: Sequence[Context]) -> list[str]:
+        """A token to follow each context, for the search."""
+        states = self.chain.states(contexts, self.order)
+        return [state.row.tokens[self.choose(state, STEERED_SWAY)] for state in states]
+
+    def choose(self, state: State, sway: float) -> int:
+        """Which of the state's tokens comes next. Votes count to the power `sway`."""
+        bands, temperature = state.bands, self._temperature
+        if not (temperature and bands.branches):
+            return 0
+        latest, thresholds = bands.latest
+        if latest != temperature:
+            thresholds = bands.thresholds(temperature)
+        while True:
+            first, size = bands.spans[bisect(thresholds, self._uniform())]
+            choice = first + math.floor(self._uniform() * size)
+            if not self._leanings or self._accepts(state, choice, sway):
+                return choice
+
+    def _accepts(self, state: State, choice: int, sway: float) -> bool:
         """Rejection sampling, which applies the factors exactly without touching the shared row."""
-        leaning = self.leanings.get(state.context[-SPAN[self.chain.unit] :])
+        leaning = self._leanings.get(state.context[-SPAN[self.chain.unit] :])
         if leaning is None:
             return True
-        return self.random.random() < leaning.acceptance(state.row.tokens[choice], len(state.links))
+        share = leaning.acceptance(state.row.tokens[choice], len(state.links))
+        return self._uniform() < math.pow(share, sway)

@@ -1,23 +1,31 @@
 """A loaded chain, with each server's votes on it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from engine.cache import Cache, Cached
 from engine.markov import checks
 from engine.markov.chain import Chain
+from engine.markov.english import English
 from engine.markov.passages import Passage
 from engine.markov.votes import Leanings, Tallies
-from engine.models.records import MarkovPart
+from engine.models.records import MarkovPart, Model
 from engine.stores import Store
+from engine.text.tokens import Unit
 from engine.writing.judging import Candidate, Job
+from engine.writing.search import Lanes
 from engine.writing.writer import Writer
+
+_BREADTH = 13, 78
+_TELLING_TOKENS = 300
 
 
 class MarkovWriter(Writer[MarkovPart, Passage]):
     shares_draws = False
 
-    def __init__(self, store: Store, part: MarkovPart, cache: Cache) -> None:
-        self._chain, self._cache = Chain(store, part, cache.budget // 4), cache
+    def __init__(self, store: Store, model: Model, cache: Cache) -> None:
+        assert model.markov
+        self._chain, self._cache = Chain(store, model.markov, cache.budget // 4), cache
 
     @staticmethod
     def verify(store: Store, part: MarkovPart, thorough: bool) -> None:
@@ -33,10 +41,23 @@ class MarkovWriter(Writer[MarkovPart, Passage]):
         self._chain.release()
 
     def start(self, job: Job) -> Passage:
-        return Passage(self._chain, job, self._leanings(job.request.server))
+        return Passage(self._chain, job, self._leanings(job.request.server), lambda: self._english)
 
     def draw(self, starts: Sequence[Passage]) -> list[Candidate]:
         return [start.draw() for start in starts]
+
+    def lanes(self, start: Passage, plain: Candidate) -> tuple[Candidate, Lanes] | None:
+        return start.lanes(plain)
+
+    def breadth(self, job: Job) -> tuple[int, int]:
+        return _BREADTH
+
+    def common_tokens(self) -> Iterable[tuple[str, int]]:
+        return self._chain.vocabulary(_TELLING_TOKENS) if self._chain.unit is Unit.WORD else []
+
+    @cached_property
+    def _english(self) -> English | None:
+        return English(self._chain) if self.is_english else None
 
     def _leanings(self, server: int | None) -> Leanings:
         if server is None:

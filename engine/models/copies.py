@@ -5,9 +5,9 @@ The index holds every whole message, and every `STRIDE`th run of `RUN` words. So
 or a whole message of `LONG_MESSAGE` words or more.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 from zlib import crc32
 
@@ -89,6 +89,15 @@ class CopyIndex(Cached):
         if (self._index[1:] < self._index[:-1]).any():
             raise DamageError("its fingerprints are out of order")
 
+    def are_runs(self, runs: Sequence[Sequence[str]]) -> list[bool]:
+        """For each run of `RUN` tokens, whether `check` would find it."""
+        hashes = _hash_words(chain.from_iterable(runs)).reshape(-1, RUN)
+        found: list[bool] = self._holds(hashes @ _SHORT[0][:RUN] * _SHORT[1][:1]).tolist()
+        return found
+
+    def _holds(self, wanted: Hashes) -> NDArray[np.bool_]:
+        return np.asarray(self._index.take(self._index.searchsorted(wanted), mode="clip") == wanted)
+
     def check(self, message: str, given: int = 0) -> Copying:
         """What lies wholly inside the first `given` characters is not the generator's doing."""
         words = Unit.WORD.tokenise(message.strip())
@@ -97,8 +106,7 @@ class CopyIndex(Cached):
         typed = Unit.WORD.tokenise(message[:given].strip()) if given else []
         spans = _short_spans if len(words) <= 100 else _spans
         starts, stops = spans(len(words), len(typed) - (typed != words[: len(typed)]))
-        wanted = _fingerprints(_hash_words(words), starts, stops)
-        found = self._index.take(self._index.searchsorted(wanted), mode="clip") == wanted
+        found = self._holds(_fingerprints(_hash_words(words), starts, stops))
         first = found.argmax()
         if not found[first] or first == len(found) - 1:
             return Copying(whole=bool(found[-1]), safe=None)

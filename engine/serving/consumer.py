@@ -158,7 +158,9 @@ class Consumer:
             except ValidationError as error:
                 replies[entry] = Reply(error=f"The request was malformed. {describe(error)}")
         if queries:
-            replies.update(zip(queries, self._engine.answer(list(queries.values())), strict=True))
+            replies.update(
+                zip(queries, self._engine.answer([*queries.values()], urgent=True), strict=True)
+            )
         return replies
 
 

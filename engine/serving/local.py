@@ -41,6 +41,6 @@ class _Line:
     def _answer_some(self) -> None:
         taken = [self._waiting.popleft() for _ in range(min(self._batch, len(self._waiting)))]
         wanted = [(query, f) for query, f in taken if f.set_running_or_notify_cancel()]
-        replies = self._engine.answer([query for query, _ in wanted])
+        replies = self._engine.answer([query for query, _ in wanted], urgent=True)
         for (_, future), reply in zip(wanted, replies, strict=True):
             future.set_result(reply)

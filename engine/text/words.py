@@ -4,9 +4,9 @@ import re
 
 from engine.text.folding import fold_text
 
-_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+_WORD = re.compile(r"""[^\W_]+(?:'[^\W_]+)*|[^\w\s.,;:!?'"()—–-]""")
 
 
 def words_in(token: str) -> list[str]:
-    """A token with no letter or digit, such as a smiley, is a word of its own."""
+    """A symbol is a word too, and so is a token of nothing but punctuation, such as a smiley."""
     return _WORD.findall(fold_text(token)) or token.split()

@@ -12,30 +12,46 @@ from engine.replies import Reply
 from engine.requests import Request
 from engine.text.endings import last_word_end
 from engine.writing.judging import Job, Judged
+from engine.writing.polishing import polished
 from engine.writing.writer import Writer
 
 _PASSAGE = 300  # characters; a longer draw would seldom be free of copies
 _CONTEXT = 200  # characters that a passage sees of those before it
 _MAX_SPLICES = 3
+_FULL_EFFORT = 600  # characters; a longer reply gets narrower searches
 _SECONDS, _SECONDS_A_CHARACTER = 2.0, 0.001  # after which a passage takes its first candidate
 
 
 class Composition:
     """A reply while it is being written. It is finished when it has no `job`."""
 
-    def __init__(self, request: Request, part: Part, copies: CopyIndex | None) -> None:
+    def __init__(
+        self, request: Request, part: Part, copies: CopyIndex | None, effort: float
+    ) -> None:
         self._request, self._model = request, part.version.name
         self._earlier: list[str] = []  # the text before the job's `given`
         self._left = request.length
         self._opening: Judged | None = None
         self.deadline = time.monotonic() + _SECONDS + _SECONDS_A_CHARACTER * request.length
+        effort = (1 if request.repeats else effort) * min(
+            1, _FULL_EFFORT / (request.min_length + 1)
+        )
         random = Random((request.random_seed or 0) if request.repeats else None)
-        job = Job(request, part.layout, copies, random, request.seed, self._left)
+        job = Job(
+            request,
+            part.layout,
+            copies,
+            random,
+            request.seed,
+            self._left,
+            request.min_length,
+            effort,
+        )
         self.job: Job | None = self._within_a_passage(job)
 
-    def advance(self, job: Job) -> None:
-        """Take the best of a job that has been judged, and decide on the next."""
-        best, self.job = job.best, None
+    def advance(self, job: Job, best: Judged | None) -> None:
+        """Take what came of a job, and decide on the next."""
+        self.job = None
         if best is None:
             self._earlier.append(job.given)
         elif best.safe is None:
@@ -57,15 +73,21 @@ class Composition:
     def _accept(self, job: Job, best: Judged) -> None:
         self._opening = self._opening or best
         text, added = best.text, len(best.text) - len(job.given)
-        goes_on = job.fills and job.room < self._left
+        goes_on = best.whole or job.room < self._left
         self._left -= added
-        if not (goes_on and added > 0):
+        if not (goes_on and (job.fills or added < job.owed) and added > 0 and self._left > 0):
             self._earlier.append(text)
             return
         cut = last_word_end(text, 0, max(0, len(text) - _CONTEXT)) or max(0, len(text) - _CONTEXT)
         self._earlier.append(text[:cut])
         following = replace(
-            job, given=text[cut:], room=self._left, opens=False, after_end=best.whole, splices=0
+            job,
+            given=text[cut:],
+            room=self._left,
+            owed=job.owed - added,
+            opens=False,
+            after_end=best.whole,
+            splices=0,
         )
         self.job = self._within_a_passage(following)
 
@@ -77,8 +99,8 @@ class Composition:
 
 
 def compose(compositions: Sequence[Composition], writer: Writer[Any, Any]) -> list[Reply]:
-    while active := [(each, each.job) for each in compositions if each.job]:
-        waiting = [(each, job, writer.start(job)) for each, job in active]
+    while active := [(c, c.job, writer.start(c.job)) for c in compositions if c.job]:
+        waiting = active
         while waiting:
             candidates = writer.draw([start for *_, start in waiting])
             for (_, job, _), candidate in zip(waiting, candidates, strict=True):
@@ -87,6 +109,6 @@ def compose(compositions: Sequence[Composition], writer: Writer[Any, Any]) -> li
             waiting = [
                 (c, job, start) for c, job, start in waiting if job.tries and now < c.deadline
             ]
-        for each, job in active:
-            each.advance(job)
+        for each, job, start in active:
+            each.advance(job, polished(job, writer, start, each.deadline))
     return [each.reply() for each in compositions]

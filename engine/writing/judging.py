@@ -16,6 +16,7 @@ from engine.text.tokens import gap_between
 _SILENT, _LONG_COPY, _SHORT_COPY, _CUT, _UNPAIRED = 1e9, 1e6, 10.0, 3.0, 1.0
 _TRIES = {Generator.MARKOV: 60, Generator.LSTM: 5, Generator.BLEND: 5}
 _MANY_MESSAGES = 20  # so long a draw seldom comes clean, so its blocked messages are dropped
+_LEAST_ROOM = 30  # characters in which another sentence can be had
 _FULL_TRIES_UP_TO = 2000  # characters; a longer passage gets fewer
 
 
@@ -39,6 +40,11 @@ class Judged:
     cost: float  # of its flaws
     safe: int | None = None  # if it holds a long copy: how much of the text comes before that
 
+    @property
+    def is_new(self) -> bool:
+        """Whether it says something, and copies nothing."""
+        return self.cost < _SHORT_COPY
+
 
 @dataclass(slots=True)
 class Job:
@@ -50,6 +56,8 @@ class Job:
     random: Random
     given: str  # the seed, or the end of the passages so far
     room: int  # the most characters to add
+    owed: int  # the fewest that this and later passages must add
+    effort: float = 1  # the share of a full search that can be spared
     opens: bool = True  # whether it is the reply's first
     after_end: bool = False  # whether `given` ends a message
     splices: int = 0  # how often it was begun again, because it could only copy
@@ -66,6 +74,11 @@ class Job:
     def fills(self) -> bool:
         """Whether the reply runs to its length, through the ends of messages."""
         return self.request.fill or self.layout is Layout.RAW
+
+    @property
+    def is_steerable(self) -> bool:
+        """Raw text has no sentences, and `--fill --allow-copies` is the textbook sampler."""
+        return self.layout is not Layout.RAW and not (self.fills and self.request.allow_copies)
 
     def consider(self, candidate: Candidate) -> None:
         self.tries -= 1
@@ -94,7 +107,7 @@ class Job:
         """The text within the room, where its later messages start, and if it ends naturally."""
         given, (first, *later) = candidate.given, candidate.messages
         text, starts = given + (first if given[-1:].strip() else first.lstrip(" ")), []
-        on_lines = self.request.fill and self.layout is Layout.LINES
+        on_lines = (self.request.fill or self.request.min_length) and self.layout is Layout.LINES
         for message in filter(None, later):
             text += "\n" if on_lines and text else gap_between(text[-2:], message)
             starts.append(len(text))
@@ -111,7 +124,9 @@ class Job:
             return 0
         if not text[len(self.given) :].strip():
             return _SILENT
-        return _CUT * (not whole) + _UNPAIRED * min(unpaired(text), 2)
+        added = len(text) - len(self.given)
+        cornered = added < self.owed and self.room - added < _LEAST_ROOM
+        return _CUT * (not whole or cornered) + _UNPAIRED * min(unpaired(text), 2)
 
     def _copying(
         self, copies: CopyIndex, candidate: Candidate, text: str, starts: Sequence[int]

@@ -1,13 +1,16 @@
 """What the engine needs of each kind of part, once it is loaded."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import ClassVar, Generic, TypeVar
 
 from engine.cache import Cache, Cached
-from engine.models.records import Part
+from engine.models.records import Model, Part
 from engine.stores import Store
+from engine.writing.critic import network
 from engine.writing.judging import Candidate, Job
+from engine.writing.search import Lanes
 
 _Part = TypeVar("_Part", bound=Part)
 _Start = TypeVar("_Start")
@@ -20,8 +23,8 @@ class Writer(Cached, ABC, Generic[_Part, _Start]):
     """Whether drawing for several jobs at once is cheaper than for each alone."""
 
     @abstractmethod
-    def __init__(self, store: Store, part: _Part, cache: Cache) -> None:
-        """Load the part."""
+    def __init__(self, store: Store, model: Model, cache: Cache) -> None:
+        """Load the model's part of this kind."""
 
     @staticmethod
     @abstractmethod
@@ -39,3 +42,23 @@ class Writer(Cached, ABC, Generic[_Part, _Start]):
     @abstractmethod
     def draw(self, starts: Sequence[_Start]) -> list[Candidate]:
         """One candidate for each."""
+
+    @abstractmethod
+    def lanes(self, start: _Start, plain: Candidate) -> tuple[Candidate, Lanes] | None:
+        """An opening like the plain candidate's, and lanes that go on from it; none if it is whole.
+
+        The opening has no message if they continue its given text, and an empty one if they
+        begin another.
+        """
+
+    @abstractmethod
+    def breadth(self, job: Job) -> tuple[int, int]:
+        """How many paths a search can afford to keep, and how many words to draw at each step."""
+
+    @abstractmethod
+    def common_tokens(self) -> Iterable[tuple[str, int]]:
+        """Enough of its word tokens, with counts, to tell its language by."""
+
+    @cached_property
+    def is_english(self) -> bool:
+        return network.load().understands(self.common_tokens())

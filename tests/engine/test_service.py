@@ -25,24 +25,24 @@ def test_an_engine_follows_replacement_and_removal(store):
 
 def test_a_request_that_meets_a_switch_is_answered_from_the_new_model(store, monkeypatch):
     teach(store, ["a b c"])
-    get = store.get
+    get = store.get_many
 
     def switch_midway(key, field):
-        if field == "a b":
+        if field == ["a b"]:
             monkeypatch.undo()
             teach(store, ["x y z"])
         return get(key, field)
 
-    monkeypatch.setattr(store, "get", switch_midway)
+    monkeypatch.setattr(store, "get_many", switch_midway)
     assert ask(store) == ["x y z"]
 
 
 def test_the_cache_evicts_what_was_used_longest_ago(embedded, add_village, monkeypatch):
     engine, loaded, load = Engine(embedded, cache_mb=1), [], LstmWriter.__init__
 
-    def loading(writer, store, part, cache):
-        loaded.append(part.version.name)
-        load(writer, store, part, cache)
+    def loading(writer, store, model, cache):
+        loaded.append(model.name)
+        load(writer, store, model, cache)
 
     monkeypatch.setattr(LstmWriter, "__init__", loading)
     for name in "abc":

@@ -4,6 +4,7 @@ import json
 
 from harness.processes import ROOT
 from tests.conftest import ask
+from tests.support.texts import VOCABULARY
 
 
 def test_a_model_of_format_1_still_opens(cli, store):
@@ -11,9 +12,11 @@ def test_a_model_of_format_1_still_opens(cli, store):
     folder = ROOT / "tests" / "formats"
     expected = json.loads((folder / "1.json").read_text())
     assert cli("import", folder / "1.prattle").code == 0
-    assert ask(store, count=5) == expected["markov"]
-    assert ask(store, about="violin") == expected["about"]
+    assert ask(store, count=5, polish=0) == expected["markov"]
+    assert ask(store, about="violin", polish=0) == expected["about"]
     for generator in ("lstm", "blend"):
+        steered = " ".join(ask(store, count=5, generator=generator, temperature=1))
+        assert set(steered.lower().replace(".", "").split()) <= VOCABULARY
         assert ask(store, "Old M", generator=generator, temperature=0)[0].startswith("Old Marta ")
 
 

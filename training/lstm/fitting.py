@@ -33,6 +33,11 @@ class Fit:
         self._check(math.nan)
         self.check_seconds = time.monotonic() - self._began
 
+    def rule_out_start(self) -> None:
+        """The base may have read this very text, and score best on it, yet it speaks with the
+        voices of all its other sources too."""
+        self.loss = math.inf
+
     def run(self, deadline: float, interrupted: threading.Event, advance: Advance) -> None:
         """Train until the deadline or the last step, at a rate that falls to zero there.
 

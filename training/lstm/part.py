@@ -91,5 +91,6 @@ def _starting_point(store: Store, plan: Plan, text: Tensor, validation: Tensor) 
     if not plan.from_scratch:
         tuned = start(tuning, base_network(tuning.rows))
         if scoring.nats(tuned.chances.clamp(min=_CHANCE_FLOOR)) < _FAMILIAR * new.loss:
+            tuned.rule_out_start()
             return tuned, True
     return new, False

@@ -44,7 +44,7 @@ def test_factors_are_bounded_exact_and_outlive_a_retraining(embedded):
     tallies = votes.Tallies(embedded, 1, "m")
     tallies.add(["x a", "x gone"], 0, 0, 1)
     teach(embedded, ["x a", "x b", "x b", "x b"])
-    drawn = Counter(ask(embedded, "x", 2000, server=1, allow_copies=True))
+    drawn = Counter(ask(embedded, "x", 2000, server=1, allow_copies=True, polish=0))
     assert drawn["x a"] / 2000 == pytest.approx(votes.STEP / (votes.STEP + 3), abs=0.03)
     for panel in range(votes.PANELS):
         tallies.add(["x a"], panel, 0, 1)

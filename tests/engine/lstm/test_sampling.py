@@ -141,7 +141,7 @@ def test_each_request_of_a_batch_gets_its_own_continuation(embedded, version):
         "A sai": "lor",
         "The kee": "per",
     }
-    requests = [Request(generator="lstm", seed=seed, temperature=0.1) for seed in endings]
+    requests = [Request(generator="lstm", seed=seed, temperature=0.1, polish=0) for seed in endings]
     texts = [reply.text for reply in Engine(embedded).answer(requests)]
     assert [text.split()[:2] for text in texts] == [(a + b).split() for a, b in endings.items()]
 

@@ -25,7 +25,7 @@ def test_frequencies_follow_the_temperature(store, unit, gap, temperature):
     ).markov
     chain = Chain(store, part)
     walker = Walker(chain, 2, temperature, Random(1), {})
-    drawn = [walker.walk(chain.state(("x",), 2), 9)[0].strip() for _ in range(20_000)]
+    drawn = [walker.walk(("x",), 9)[0].strip() for _ in range(20_000)]
     weights = {token: count ** (1 / temperature) for token, count in COUNTS.items()}
     expected = {token: weight / sum(weights.values()) for token, weight in weights.items()}
     assert {t: n / len(drawn) for t, n in Counter(drawn).items()} == pytest.approx(
@@ -60,13 +60,13 @@ def test_a_busy_table_is_read_whole_and_gives_the_same_text(store, monkeypatch):
 
     def text(chain, seed):
         walker = Walker(chain, 3, 1, Random(seed), {})
-        return [walker.walk(chain.state((START,), 3), 500) for _ in range(100)]
+        return [walker.walk((START,), 500) for _ in range(100)]
 
     expected = text(chains[0], 1), text(chains[0], 2)
     assert text(chains[1], 1) == expected[0]
-    get = store.get
+    get = store.get_many
     monkeypatch.setattr(
-        store, "get", lambda key, field: None if key.endswith(":3") else get(key, field)
+        store, "get_many", lambda key, fields: not key.endswith(":3") and get(key, fields)
     )
     assert text(chains[1], 2) == expected[1]
 
@@ -94,14 +94,14 @@ def test_order_is_chosen_per_request(embedded):
 )
 def test_seeds_are_forgiven(store, seed, added):
     teach(store, ["Men, stand fast", "we can't stay long", "the café opens early"])
-    assert set(ask(store, seed, 5)) == {seed + added}
+    assert set(ask(store, seed, 5, polish="xyzzy" not in seed)) == {seed + added}
 
 
 @pytest.mark.parametrize("unit", ["word", "char"])
 @pytest.mark.parametrize("seed", ["тест 🎉", "猫"])
 def test_an_unknown_seed_is_continued_with_a_note(embedded, unit, seed):
     teach(embedded, village(), unit=unit)
-    (reply,) = Engine(embedded).answer([Request(generator="markov", seed=seed)])
+    (reply,) = Engine(embedded).answer([Request(generator="markov", seed=seed, polish=0)])
     assert reply.text.startswith(seed + " ")
     assert len(reply.text) > len(seed) + 10
     assert "knows nothing" in reply.note
@@ -135,7 +135,7 @@ def test_about_puts_the_word_inside_a_sentence(store, unit):
             assert thing in text
             assert text[0].isupper()
             assert text.endswith(".")
-    assert ask(store, about="zebra")[0].startswith("zebra ")
+    assert ask(store, about="zebra", polish=0)[0].startswith("zebra ")
 
 
 def test_a_message_is_answered_about_its_most_telling_word(embedded):

@@ -13,6 +13,7 @@ import pytest
 import torch
 
 from engine.errors import PrattleError
+from engine.lstm import weights
 from engine.lstm.network import HISTORY, histories
 from engine.models.catalog import Catalog
 from tests.conftest import teach
@@ -142,3 +143,16 @@ def test_a_foreign_script_starts_from_scratch_and_speaks_its_own_alphabet(cli, q
     ran = cli("train", "ru.txt", "--only", "lstm", "--json")
     assert not cli("models", "--json").json[0]["lstm"]["from_base"]
     assert not any("a" <= letter <= "z" for letter in ran.json[0]["samples"]["lstm"])
+
+
+def test_the_untuned_base_is_never_what_is_published(embedded, quick, monkeypatch):
+    harmful = replace(recipe.for_base(0, 0), rate=0.05)  # so that tuning cannot beat the base
+    monkeypatch.setattr(recipe, "for_base", lambda *_: harmful)
+    text = [
+        f"It was late in the evening when we came back to the house, {n} times." for n in range(30)
+    ]
+    monkeypatch.setattr(
+        data, "split", lambda stream: (scoring.as_tensor(b"xq" * 999), scoring.as_tensor(stream))
+    )
+    version = teach(embedded, text, only="lstm").lstm.version
+    assert not weights.load(embedded, version)[0].head.bias.equal(base_network(0).head.bias)

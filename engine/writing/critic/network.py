@@ -1,0 +1,109 @@
+"""The critic's network, in NumPy. `benchmarks/pretraining/critic.py` trains the same one in torch.
+
+A score is log P(next | history) - log P(next): how much likelier the history makes it. For words,
+training makes that a plain dot product, so nothing is computed for words that no one proposed.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import safe_open
+from threadpoolctl import threadpool_limits
+
+from engine.text.tokens import END
+from engine.writing.critic.vocabulary import CLASSES, NUMBER, SYMBOL, Seen, Vocabulary
+
+WEIGHTS = Path(__file__).with_name("weights.safetensors")
+# In English, these shares of a corpus's commonest words are listed, and are among the first 50.
+_LISTED, _BASIC = 0.7, 0.2
+# The generator already knows what follows the last word. Counting that twice makes stock phrases,
+# so this share of the score that the last word alone would give is taken off.
+_NEAR = 0.55
+_UNLISTED = 1.3  # added for a name or a rare word, which is a corpus's voice, and scores low
+_CAP = 4.0  # so that a set phrase does not sweep all else away
+Floats = NDArray[np.float32]
+
+
+class Memory(NamedTuple):
+    """What the critic makes of several histories, a row for each."""
+
+    hidden: Floats  # [rows, units]
+    cell: Floats  # [rows, units]
+    marks: NDArray[np.intp]  # [rows]: after the last word
+    mark_scores: Floats  # [rows]: of those marks
+    query: Floats  # [rows, width]: its product with a word's vector scores that word
+
+
+class Critic:
+    def __init__(self, file: Path) -> None:
+        with safe_open(file, "numpy") as stored:
+            self.vocabulary = Vocabulary(stored.metadata()["words"].split(" "))
+            names = stored.keys()
+            self._weights = w = {name: stored.get_tensor(name).astype(np.float32) for name in names}
+        self._units = units = len(w["lstm.weight_hh_l0"]) // 4
+        # sigmoid(x) = (1 + tanh(x / 2)) / 2, so with three gates halved one tanh serves all four.
+        halves = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), units)
+        gates = np.hstack([w.pop("lstm.weight_ih_l0"), w.pop("lstm.weight_hh_l0")])
+        self._gates = np.ascontiguousarray(gates.T * halves)
+        self._gate_biases = (w["lstm.bias_ih_l0"] + w["lstm.bias_hh_l0"]) * halves
+        self._biases = w["biases"] * (1 - _NEAR)
+        self._biases[1 : len(CLASSES)] += _UNLISTED
+        zeros = np.zeros((1, units), np.float32)
+        blank = Memory(zeros, zeros, np.zeros(1, np.intp), zeros[:, 0], zeros)
+        self._start = self.read(blank, [0], [self.vocabulary.see(END)])
+
+    def understands(self, commonest: Iterable[tuple[str, int]]) -> bool:
+        """Whether a corpus with these tokens and counts is in English."""
+        neutral = {0, CLASSES.index(NUMBER), CLASSES.index(SYMBOL)}
+        words = [(self.vocabulary.see(token).word, count) for token, count in commonest]
+        total = sum(count for word, count in words if word not in neutral)
+        listed = sum(count for word, count in words if word >= len(CLASSES))
+        basic = sum(count for word, count in words if 0 <= word - len(CLASSES) < 50)
+        return listed > _LISTED * total and basic > _BASIC * total
+
+    def begin(self, tokens: Sequence[str]) -> Memory:
+        """One row, for a message that opens with these tokens."""
+        memory = self._start
+        for token in tokens:
+            memory = self.read(memory, [0], [self.vocabulary.see(token)])
+        return memory
+
+    def read(self, memory: Memory, rows: Sequence[int], seen: Sequence[Seen]) -> Memory:
+        """A row for each of `rows`, after one more token."""
+        w, units = self._weights, self._units
+        at, words, openings, marks = np.array(
+            [(row, *s[:3]) for row, s in zip(rows, seen, strict=True)]
+        ).T
+        inputs = w["words"][words] + w["openings"][openings] + w["marks"][memory.marks[at]]
+        gates = np.concatenate([inputs, memory.hidden[at]], 1) @ self._gates  # [rows, 4 * units]
+        gates = np.tanh(gates + self._gate_biases)
+        enter, stay, _, leave = (0.5 * gates + 0.5).reshape(len(at), 4, units).swapaxes(0, 1)
+        cell = stay * memory.cell[at] + enter * gates[:, 2 * units : 3 * units]
+        hidden = leave * np.tanh(cell)
+        logits = hidden @ w["mark_head.weight"].T + w["mark_head.bias"]  # [rows, marks]
+        mark_scores = logits[np.arange(len(at)), marks] - np.log(np.exp(logits + w["prior"]).sum(1))
+        far = (hidden * (1 + w["mark_gates"][marks])) @ w["query.weight"].T + w["mark_queries"][
+            marks
+        ]
+        near = (w["words"][words] + w["near_marks"][marks]) @ w["near1.weight"].T + w["near1.bias"]
+        near = near.clip(0) @ w["near2.weight"].T + w["near2.bias"]
+        return Memory(hidden, cell, marks, mark_scores, far - _NEAR * near)
+
+    def score(self, memory: Memory, rows: Sequence[int], seen: Sequence[Seen]) -> list[float]:
+        """Of each token after its row, together with the mark that the row ends in."""
+        at, words = np.array(rows, np.intp), np.array([s.word for s in seen], np.intp)
+        products = np.vecdot(memory.query[at], self._weights["words"][words])
+        scores: list[float] = (
+            (products + self._biases[words] + memory.mark_scores[at]).clip(max=_CAP).tolist()
+        )
+        return scores
+
+
+@cache
+def load() -> Critic:
+    threadpool_limits(1, "blas")  # a step is too short to share out
+    return Critic(WEIGHTS)

@@ -1,0 +1,47 @@
+"""Writing a passage again under the critic's steering, once a plain draw has given it a shape."""
+
+import time
+from dataclasses import replace
+from typing import Any
+
+from engine.text.tokens import Unit
+from engine.writing.critic import network
+from engine.writing.judging import Candidate, Job, Judged
+from engine.writing.search import Aim, Search
+from engine.writing.writer import Writer
+
+_STRENGTH = 1.2  # at a polish of 1
+_SEARCHES = 3
+_LONG, _LONGER = 16, 0.3  # past so many words, a sentence grows by this share of the plain one's
+
+
+def polished(job: Job, writer: Writer[Any, Any], start: object, deadline: float) -> Judged | None:
+    """The job's passage as steered, or its plain one where steering does no better."""
+    plain, strength = job.best, _STRENGTH * job.request.steering
+    if not (plain and strength and job.is_steerable and writer.is_english):
+        return plain
+    drawn = next(filter(None, plain.candidate.messages), "")[: job.room]
+    words = len(Unit.WORD.tokenise(drawn.strip()))
+    words = min(words, round(_LONG + _LONGER * (words - _LONG)))
+    again = replace(job)
+    for attempt in range(_SEARCHES):
+        if not (begun := writer.lanes(start, plain.candidate)):
+            break
+        opening, lanes = begun
+        paths, draws = (max(3, round(job.effort * most)) for most in writer.breadth(job))
+        aim = Aim(max(words, 2 * attempt, 1), strength, paths, draws)
+        before = "" if opening.messages else opening.given
+        for tokens in Search(lanes, network.load(), before, aim, job.random, job.copies).run():
+            again.consider(_finished(opening, tokens))
+            if again.best and again.best.cost == 0:
+                return again.best
+        if time.monotonic() > deadline or (again.best and again.best.cost <= plain.cost):
+            break
+    best = again.best
+    return best if best and (best.is_new or best.cost <= plain.cost) else plain
+
+
+def _finished(opening: Candidate, tokens: tuple[str, ...]) -> Candidate:
+    continues = opening.given and not opening.messages
+    text = Unit.WORD.append(tokens) if continues else Unit.WORD.spell(tokens)
+    return replace(opening, messages=[*opening.messages, text], ended=True)

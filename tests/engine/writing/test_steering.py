@@ -1,0 +1,146 @@
+"""Replies under the critic's steering."""
+
+import itertools
+from random import Random
+
+import pytest
+
+from engine.markov.lanes import ChainLanes
+from engine.models.records import Layout
+from engine.requests import Request
+from engine.service import Engine
+from engine.text.endings import unpaired
+from engine.text.words import words_in
+from tests.conftest import ask, teach
+from tests.support.texts import VOCABULARY, village
+
+# After "in the house" a chain has forgotten who the subject was.
+AGREEING = [
+    f"{subject} in the old house {verb} {state}."
+    for subjects, verb in ((("The man", "A child"), "was"), (("The men", "Two children"), "were"))
+    for subject in subjects
+    for state in ("very tired", "not at home", "quite happy")
+]
+
+
+def agreeing_share(store, **options):
+    texts = ask(store, count=100, allow_copies=True, **options)
+    return sum(text in AGREEING for text in texts) / len(texts)
+
+
+def test_steering_carries_grammar_past_the_chain_s_memory(store):
+    teach(store, AGREEING)
+    assert agreeing_share(store, polish=0) < 0.65
+    assert agreeing_share(store) > 0.85
+
+
+def test_steering_fades_with_heat_and_leaves_the_likeliest_alone(embedded):
+    teach(embedded, village())
+    for temperature, is_plain in ((0, True), (0.5, False), (1.5, False), (2, True), (5, True)):
+        texts = [ask(embedded, count=5, temperature=temperature, polish=p) for p in (0, 1)]
+        assert (texts[0] == texts[1]) == is_plain
+
+
+GERMAN = [
+    " ".join(words) + "."
+    for words in itertools.product(
+        ["Der Mann", "Die Frau", "Das Kind"],
+        ["war in der Stadt", "hat die Tür geöffnet", "ist so müde"],
+        ["und ging nach Hause", "aber er sagte nichts", "wie man es will"],
+    )
+]
+
+
+@pytest.mark.parametrize(
+    ("corpus", "training", "asking"),
+    [
+        (GERMAN, {}, {}),
+        (village(), {"unit": "char"}, {}),
+        ([" ".join(village())], {"layout": Layout.RAW}, {}),
+        (village(), {}, {"fill": True, "allow_copies": True}),
+    ],
+    ids=["german", "characters", "raw", "textbook"],
+)
+def test_other_text_comes_out_as_drawn(embedded, corpus, training, asking):
+    teach(embedded, corpus, **training)
+    assert ask(embedded, count=9, **asking) == ask(embedded, count=9, polish=0, **asking)
+
+
+def test_a_foreign_lstm_comes_out_as_drawn(embedded, quick):
+    teach(embedded, GERMAN * 20, only="lstm", from_scratch=True)
+    assert ask(embedded, "", 3, "lstm") == ask(embedded, "", 3, "lstm", polish=0)
+
+
+def test_every_pair_is_the_corpus_s_and_none_stutters(embedded):
+    random, words = (
+        Random(0),
+        ["the", "very", "old", "man", "said", "it", "was", "so", '"so', 'it"'],
+    )
+    corpus = [" ".join(random.choices(words, k=12)) for _ in range(8)]
+    teach(embedded, corpus)
+    pairs = {pair for text in corpus for pair in itertools.pairwise(text.split())}
+    for text in ask(embedded, count=40, order=1):
+        said = words_in(text)
+        assert set(itertools.pairwise(text.split())) <= pairs
+        assert not any(said[n : n + 2] == said[n + 2 : n + 4] for n in range(len(said)))
+        assert not unpaired(text)
+
+
+@pytest.mark.parametrize("generator", ["lstm", "blend"])
+def test_the_lstm_keeps_to_the_corpus_s_words_and_the_seed_s(embedded, add_village, generator):
+    add_village(embedded)
+
+    def strays(seed, **options):
+        texts = ask(embedded, seed, 12, generator, temperature=1.2, **options)
+        assert options or all(text.startswith(f"{seed} ") for text in texts)
+        return set(words_in(" ".join(texts))) - VOCABULARY - set(words_in(seed))
+
+    assert strays("Old Mart", polish=0)
+    assert not strays("Old Mart")
+
+
+@pytest.mark.parametrize("seed", ["pizza", "Zorblax", "A sailor painted the pizza"])
+def test_an_unknown_word_is_taken_for_a_name_or_a_noun(embedded, seed):
+    teach(embedded, village())
+    for reply in Engine(embedded).answer([Request(generator="markov", seed=seed)] * 5):
+        assert reply.text.removeprefix(seed + " ")[0].islower()
+        assert (reply.text[-1], reply.note) == (".", "")
+
+
+def test_an_unknown_about_word_stands_inside_a_sentence(embedded):
+    teach(embedded, village())
+    for text in ask(embedded, count=5, about="pizza"):
+        before, after = text.split(" pizza ")
+        assert (before[0].isupper(), after[0].islower(), after[-1]) == (True, True, ".")
+
+
+def test_conversation_picks_the_telling_word(embedded):
+    teach(
+        embedded, [*(f"Then Watson {text.lower()}" for text in village(60)), *["I think so."] * 6]
+    )
+    asked = Request(generator="markov", in_reply_to="what do you think of Watson?")
+    assert Engine(embedded).ask(asked).topic == "Watson"
+
+
+@pytest.mark.parametrize("generator", ["markov", "lstm"])
+@pytest.mark.parametrize("polish", [0, 1])
+def test_min_length_gives_whole_sentences(embedded, add_village, generator, polish):
+    add_village(embedded)
+    for text in ask(embedded, "Old Marta", 3, generator, min_length=400, length=700, polish=polish):
+        assert 400 <= len(text) - len("Old Marta") <= 700
+        assert all(line[0].isupper() and line.endswith(".") for line in text.splitlines())
+
+
+def test_under_a_flood_searches_are_narrower(embedded, monkeypatch):
+    teach(embedded, village())
+    widths, extend = [], ChainLanes.extend
+    monkeypatch.setattr(
+        ChainLanes, "extend", lambda s, lanes: widths.append(len(lanes)) or extend(s, lanes)
+    )
+    widest = []
+    for urgent in (False, True):
+        widths.clear()
+        replies = Engine(embedded).answer([Request(generator="markov")] * 8, urgent=urgent)
+        assert all(reply.text.endswith(".") for reply in replies)
+        widest.append(max(widths))
+    assert widest[1] < widest[0] / 4
