@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import sys
+from typing import Annotated
 
 import typer
 from pydantic import ValidationError
@@ -11,7 +12,7 @@ from pydantic import ValidationError
 import bot.cli
 import engine.cli.app
 import training.cli
-from engine.cli.terminal import Json, tell
+from engine.cli.terminal import Json, show, tell
 from engine.errors import PrattleError, describe
 
 app = typer.Typer(
@@ -24,6 +25,26 @@ app = typer.Typer(
 )
 for package in (training.cli, engine.cli.app, bot.cli):
     app.add_typer(package.app)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        show(f"prattle {version('prattle-bot')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Show the version and exit."
+        ),
+    ] = False,
+) -> None:
+    pass
 
 
 @app.command()

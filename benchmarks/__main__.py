@@ -5,7 +5,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from benchmarks import lstm, markov, reading, scaling, serving, soak, votes
+from benchmarks import lstm, markov, reading, scaling, serving, soak, voices, votes
 from benchmarks.measuring import Lab
 from benchmarks.pages import rewrite_section
 from harness.processes import RedisServer
@@ -19,6 +19,7 @@ def _quality(lab: Lab) -> str:
 
 SECTIONS = {
     "quality": ("models", _quality),
+    "voices": ("voices", voices.report),
     "sherlock": ("performance", partial(markov.report, markov.sherlock)),
     "lstm": ("performance", lstm.report),
     "serving": ("performance", serving.report),

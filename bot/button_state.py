@@ -1,15 +1,15 @@
 """What a reply's buttons remember. It rides in their ids, so nothing is stored.
 
-It holds no seed, only where the seed lies in the reply's own text.
+It holds no seed, only where the seed lies in the reply's own text. A voice may be too long for an
+id, so that is read from the reply's small print.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Self
 
 from engine.replies import Reply
 from engine.requests import Generator, Request
-
-_MARK = "p1"  # changes when the layout does, so that older buttons are not misread
 
 
 class Action(StrEnum):
@@ -23,34 +23,59 @@ class Action(StrEnum):
 @dataclass(frozen=True)
 class ButtonState:
     generator: Generator
-    model: str
+    voice: str
     asker: int
     temperature: float
     length: int
     order: int  # 0 for the default
     given: int  # how much of the text came before the first generated step
     topic: int  # the length of the `about` word that ends there; 0 when it is a seed
+    min_length: int = 0
+    edits: int = 0  # how often the message has been changed in place
+    polish: float = 1
 
     @classmethod
-    def of(cls, request: Request, reply: Reply, asker: int) -> "ButtonState":
-        given = len(request.seed) + reply.text.find(reply.topic) + len(reply.topic)
-        numbers = request.length, request.order or 0, given, len(reply.topic)
-        return cls(request.generator, reply.model, asker, request.temperature_used, *numbers)
+    def of(cls, request: Request, reply: Reply, asker: int) -> Self:
+        return cls(
+            generator=request.generator,
+            voice=reply.voice,
+            asker=asker,
+            temperature=request.temperature_used,
+            length=request.length,
+            order=request.order or 0,
+            given=len(request.seed) + reply.text.find(reply.topic) + len(reply.topic),
+            topic=len(reply.topic),
+            min_length=request.min_length,
+            polish=request.polish,
+        )
 
     def encode(self, action: Action) -> str:
         """At most 100 characters."""
-        numbers = (f"{n:x}" for n in (self.asker, self.length, self.order, self.given, self.topic))
-        temperature = f"{self.temperature:.4g}"
-        return ":".join([_MARK, action, self.generator, self.model, temperature, *numbers])
+        whole = (
+            self.asker,
+            self.length,
+            self.order,
+            self.given,
+            self.topic,
+            self.min_length,
+            self.edits,
+        )
+        fractions = f"{self.polish:.4g}", f"{self.temperature:.4g}"
+        return ":".join(["p2", action, self.generator, *fractions, *(f"{n:x}" for n in whole)])
 
     @classmethod
-    def decode(cls, custom_id: str) -> "tuple[Action, ButtonState] | None":
+    def decode(cls, custom_id: str, voice: str) -> tuple[Action, Self] | None:
+        """The first field says which layout an id has. Posted buttons last, so all are read."""
         match custom_id.split(":"):
-            case [mark, action, generator, model, temperature, *numbers] if mark == _MARK:
-                asker, *rest = (int(number, 16) for number in numbers)
-                state = cls(Generator(generator), model, asker, float(temperature), *rest)
-                return Action(action), state
-        return None
+            case ["p1", action, generator, voice, temperature, *whole]:
+                polish = "1"
+            case ["p2", action, generator, polish, temperature, *whole]:
+                pass
+            case _:
+                return None
+        asker, *rest = (int(number, 16) for number in whole)
+        state = cls(Generator(generator), voice, asker, float(temperature), *rest)
+        return Action(action), replace(state, polish=float(polish))
 
     def request(self, seed: str = "", about: str = "") -> Request:
         """The same request again, from another opening."""
@@ -58,8 +83,10 @@ class ButtonState:
             generator=self.generator,
             seed=seed,
             about=about,
-            model=self.model,
+            voice=self.voice,
             temperature=self.temperature,
+            polish=self.polish,
             length=self.length,
+            min_length=self.min_length,
             order=self.order or None,
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from bot.button_state import ButtonState
 from bot.servers.settings import ServerSettings
+from engine.models.records import Access
 
 
 @dataclass(frozen=True)
@@ -13,8 +14,12 @@ class Caller:
     channel: int
     server: int | None = None
     parent: int | None = None  # of a thread
+    roles: tuple[int, ...] = ()
     manages_server: bool = False
     may_send: bool = True  # in this channel
+    access: Access = Access.ANYONE
+    names: Mapping[int, str] = field(default_factory=dict)  # of what the message mentions
+    answering: str = ""  # the voice of our message that it replies to
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,13 @@ class Call:
     server: ServerSettings
     values: Mapping[str, str] = field(default_factory=dict)
     """The options as typed, by name."""
+
+    @property
+    def usual_voices(self) -> tuple[str, ...]:
+        """Those to use when none is named, best first."""
+        caller, voices = self.caller, self.server.voices
+        own = voices.get(caller.channel) or voices.get(caller.parent or 0)
+        return tuple(filter(None, (caller.answering, own, self.server.model)))
 
 
 @dataclass(frozen=True)
@@ -34,6 +46,8 @@ class Answer:
     small_print: str = ""
     channels: tuple[int, ...] = ()  # to link to, after the text
     picture: bytes = b""
-    buttons: ButtonState | None = None  # what its buttons need
+    buttons: ButtonState | None = None
+    replaces: bool = False  # whether it takes the place of the message whose button was pressed
+    unasked: bool = False
     private: bool = False  # of interest to the caller alone
     only_if_owed: bool = False  # an interaction must be answered; a message can be passed over

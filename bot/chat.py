@@ -9,11 +9,13 @@ from bot.calls import Answer, Caller
 from bot.dispatcher import Dispatcher
 from bot.services import Services
 from engine.cli.terminal import result, tell
+from engine.models.records import Access
 from engine.serving.local import LocalClient
 from engine.settings import Settings
 from engine.stores import open_store
 
-_OPERATOR = Caller(user=0, channel=0, server=0, manages_server=True)  # the terminal is server 0
+# The terminal is server 0.
+_OPERATOR = Caller(user=0, channel=0, server=0, manages_server=True, access=Access.HOST)
 
 
 def chat(*, as_json: bool = False, model: str | None = None) -> None:

@@ -1,15 +1,17 @@
 """Plain text to Discord's markup and back, so that it shows as typed."""
 
 import re
+from collections.abc import Iterable, Mapping
 
 from bot.calls import Answer
 from engine.text.endings import last_word_end
 from engine.text.tokens import CUSTOM_EMOJI
 
 LIMIT = 2000
-_SMALL = "\n-# "
+MENTION = re.compile(r"<(?:@[!&]?|#)(\d{1,20})>")
+_SMALL, _BETWEEN = "\n-# ", " · "
 # A backslash inside a link or a custom emoji would break it, and neither can hold markup.
-_WHOLE = rf"(https?://[^\s<>\\*`|\[\]@]+|{CUSTOM_EMOJI})"
+_WHOLE = rf"((?i:https?)://(?:[^\s<>\\*`|\[\]@]|@(?!everyone|here))+|{CUSTOM_EMOJI})"
 _ACTIVE = re.compile(
     rf"{_WHOLE}|[\\*_~`|\[<]|@(?=everyone|here)|^ *(?:[>#+-]|\d+\.(?= ))",
     re.MULTILINE,
@@ -23,7 +25,27 @@ def escape(text: str) -> str:
 
 def text_of(content: str) -> str:
     """The text of a generated reply, from the message that `content` made."""
-    return _ESCAPED.sub(lambda found: found[1] or found[2], content.rpartition(_SMALL)[0])
+    return _unescape(content.rpartition(_SMALL)[0])
+
+
+def small_print(command: str, voices: Iterable[str], *facts: str) -> str:
+    return _BETWEEN.join(filter(None, (command, ", ".join(voices), *facts)))
+
+
+def voice_of(content: str) -> str:
+    """The last voice that a message's small print names, if it has any."""
+    _, has_one, line = content.rpartition(_SMALL)
+    facts = _unescape(line).split(_BETWEEN)
+    return facts[1].rpartition(", ")[2] if has_one and len(facts) > 2 else ""
+
+
+def with_names(text: str, names: Mapping[int, str]) -> str:
+    """Typed text, with a name for each mention."""
+    return MENTION.sub(lambda found: names.get(int(found[1]), "someone"), text)
+
+
+def _unescape(text: str) -> str:
+    return _ESCAPED.sub(lambda found: found[1] or found[2], text)
 
 
 def shorten(text: str, room: int) -> str:
@@ -40,5 +62,6 @@ def content(answer: Answer, asker: int) -> str:
     if answer.table:
         tail += "\n```\n" + answer.table.replace("`", "`\u200b")[: LIMIT * 3 // 4] + "\n```"
     if answer.small_print:
-        tail += f"{_SMALL}{escape(answer.small_print)} · asked by <@{asker}>"
+        why = "chiming in on" if answer.unasked else "asked by"
+        tail += f"{_SMALL}{escape(answer.small_print)}{_BETWEEN}{why} <@{asker}>"
     return (escape(shorten(answer.text, LIMIT - len(tail))) or "…") + tail

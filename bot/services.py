@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from bot.calls import Call
+from bot.calls import Call, Caller
 from bot.pictures import Pictures
 from bot.servers.settings import Servers, ServerSettings
 from bot.servers.voting import BallotBox
@@ -31,8 +31,10 @@ class Services:
         self._standing = standing_words(settings) + INVITES
         self._writer = ThreadPoolExecutor(1)
 
-    async def catalog(self) -> Catalog:
-        return await asyncio.to_thread(self._catalog.refresh)
+    async def catalog(self, caller: Caller) -> Catalog:
+        """With only the models that the caller may know of."""
+        catalog = await asyncio.to_thread(self._catalog.refresh)
+        return catalog.seen_from(caller.server, caller.access)
 
     def blocked(self, server: ServerSettings) -> tuple[str, ...]:
         return self._standing + server.blocked
@@ -41,7 +43,8 @@ class Services:
         """The one way to a model: under the server's settings, through the engine."""
         rules = {
             "server": call.caller.server,
-            "preferred_model": call.server.model,
+            "access": call.caller.access,
+            "preferred": call.usual_voices,
             "blocked": self.blocked(call.server),
         }
         return (await self._client.ask(query.model_copy(update=rules))).checked()

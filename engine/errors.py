@@ -2,6 +2,8 @@
 
 import logging
 import traceback
+from collections.abc import Iterable
+from difflib import get_close_matches
 
 from pydantic import ValidationError
 
@@ -10,6 +12,15 @@ UNEXPECTED = "Something went wrong inside Prattle. The log says where."
 
 class PrattleError(Exception):
     """A failure whose message names the cause and the cure, and is fit to show as it is."""
+
+    def __init__(self, cause: str, for_host: str = "") -> None:
+        """`for_host` is a cure that only the host can apply. Members are shown the rest."""
+        super().__init__(f"{cause} {for_host}".rstrip())
+        self.cause, self.for_host = cause, for_host
+
+
+class UnknownNameError(PrattleError):
+    """Nothing has the name that was typed."""
 
 
 class StoreError(PrattleError):
@@ -21,7 +32,7 @@ class DamageError(Exception):
 
     def named(self, model: str) -> PrattleError:
         return PrattleError(
-            f"The model {model} is damaged: {self}. Remove it, then train or import it again."
+            f"The model {model} is damaged: {self}.", "Remove it, then train or import it again."
         )
 
 
@@ -37,3 +48,9 @@ def describe(error: ValidationError) -> str:
     if first["type"] == "value_error":
         return first["msg"].removeprefix("Value error, ")
     return f"{'.'.join(map(str, first['loc'])) or 'input'}: {first['msg']}."
+
+
+def did_you_mean(typed: str, names: Iterable[str]) -> str:
+    """A question to end an error with, if any name is close."""
+    close = get_close_matches(typed.casefold(), list(dict.fromkeys(names)), 3, 0.7)
+    return f" Did you mean {' or '.join(close)}?" if close else ""

@@ -1,9 +1,11 @@
 """What the engine answers."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from engine.errors import PrattleError
 from engine.models.records import Record
+from engine.models.voices import Voice
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,12 @@ class Taught:
 class Reply(Record):
     """The fields that the query asked for, or else an `error` that is fit to show."""
 
-    model: str = ""
     error: str = ""
+    for_host: str = ""  # the error's cure, where only the host can apply it
+
+    voice: str = ""
+    models: tuple[str, ...] = ()  # that the voice draws on
+    speaker: str = ""  # the voice, as a script would label it
 
     text: str = ""
     topic: str = ""  # the stretch of the text that `about` or `in_reply_to` put there
@@ -61,7 +67,20 @@ class Reply(Record):
     taught: Taught | None = None
     steps: tuple[str, ...] = ()
 
+    @classmethod
+    def about(cls, voice: Voice, **fields: Any) -> "Reply":
+        models = tuple(model.name for model in voice.models)
+        return cls(voice=voice.name, models=models, speaker=voice.title, **fields)
+
+    @classmethod
+    def failing(cls, error: PrattleError) -> "Reply":
+        return cls(error=error.cause, for_host=error.for_host)
+
+    @property
+    def model(self) -> str:
+        return "+".join(self.models)
+
     def checked(self) -> "Reply":
         if self.error:
-            raise PrattleError(self.error)
+            raise PrattleError(self.error, self.for_host)
         return self

@@ -7,7 +7,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from engine.errors import PrattleError
-from engine.models.records import MAX_ORDER, Kind, Record
+from engine.models.records import MAX_ORDER, Access, Kind, Record
 
 DEFAULT_LENGTH = 300
 MAX_LENGTH = 1_000_000
@@ -38,8 +38,10 @@ class Query(Record):
     """Anything that reads a model."""
 
     model: str | None = None
-    preferred_model: str | None = None  # the server's default
-    server: int | None = None  # whose votes apply
+    voice: Text | None = None
+    preferred: tuple[str, ...] = ()  # voices to fall back on, before the store's default
+    server: int | None = None  # whose votes and models apply
+    access: Access = Access.HOST
     blocked: tuple[str, ...] = ()
 
     @property
@@ -127,14 +129,14 @@ def length_for(min_length: int) -> int:
 
 
 def parse_temperature(text: str) -> float:
-    return _parse_number(text, "Temperature", MAX_TEMPERATURE)
+    return parse_number(text, "Temperature", MAX_TEMPERATURE)
 
 
 def parse_polish(text: str) -> float:
-    return _parse_number(text, "Polish", MAX_POLISH)
+    return parse_number(text, "Polish", MAX_POLISH)
 
 
-def _parse_number(text: str, name: str, most: float) -> float:
+def parse_number(text: str, name: str, most: float) -> float:
     """A decimal comma is fine."""
     with suppress(ValueError):
         if 0 <= (number := float(str(text).replace(",", "."))) <= most:

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from functools import partial
 
 from engine.cache import Cache
 from engine.errors import UNEXPECTED, DamageError, PrattleError, StoreError, log_failure
 from engine.inspection.lookups import look_up
 from engine.models import copies
 from engine.models.catalog import Catalog
-from engine.models.records import Model, Part
+from engine.models.copies import CopyIndex
+from engine.models.voices import Voice, choose_voice
 from engine.replies import Reply
 from engine.requests import Query, Request
 from engine.stores import Store
@@ -17,6 +19,7 @@ from engine.writers import writer_of
 from engine.writing.composing import Composition, compose
 
 _ATTEMPTS = 4  # at answering from a model that keeps being replaced
+_Task = tuple[Query, Voice]
 
 
 class Engine:
@@ -46,77 +49,78 @@ class Engine:
             replies: dict[int, Reply] = {}
             waiting = dict(enumerate(queries))
             for _ in range(_ATTEMPTS):
-                models = {index: self._model(query) for index, query in waiting.items()}
-                replies |= self._run(waiting, models)
+                voices = {index: self._voice(query) for index, query in waiting.items()}
+                replies |= self._run(waiting, voices)
                 before = self._catalog.fields
                 if self._catalog.refresh().fields is before:
                     break
-                waiting = {i: q for i, q in waiting.items() if self._model(q) != models[i]}
+                waiting = {i: q for i, q in waiting.items() if self._voice(q) != voices[i]}
             else:
                 replies |= dict.fromkeys(waiting, Reply(error="The model is changing. Try again."))
             return [replies[index] for index in range(len(queries))]
         except StoreError as error:
-            return [Reply(error=str(error))] * len(queries)
+            return [Reply.failing(error)] * len(queries)
         except Exception as error:
             log_failure(error)
             return [Reply(error=UNEXPECTED)] * len(queries)
 
-    def _model(self, query: Query) -> Model | str:
-        """The model that serves a query, or why there is none."""
+    def _voice(self, query: Query) -> Voice | Reply:
+        """The voice that serves a query, or why there is none."""
+        catalog = self._catalog.seen_from(query.server, query.access)
         try:
-            return self._catalog.choose(query.kind, query.model, query.preferred_model)
+            return choose_voice(catalog, query.kind, query.voice, query.model, query.preferred)
         except PrattleError as error:
-            return str(error)
+            return Reply.failing(error)
 
-    def _run(self, queries: dict[int, Query], models: dict[int, Model | str]) -> dict[int, Reply]:
+    def _run(self, queries: dict[int, Query], voices: dict[int, Voice | Reply]) -> dict[int, Reply]:
         replies = {}
-        batches: dict[tuple[Model, Hashable], list[int]] = defaultdict(list)
+        batches: dict[Hashable, dict[int, _Task]] = defaultdict(dict)
         for index, query in queries.items():
-            if isinstance(model := models[index], str):
-                replies[index] = Reply(error=model)
+            if isinstance(voice := voices[index], Reply):
+                replies[index] = voice
             elif refusal := _refusal(query):
                 replies[index] = Reply(error=refusal)
             else:
-                batches[model, _company(query) or index].append(index)
-        for (model, _), batch in batches.items():
-            answers = self._attempt(model, [queries[index] for index in batch])
-            replies.update(zip(batch, answers, strict=True))
+                batches[_company(query, voice) or index][index] = query, voice
+        for batch in batches.values():
+            replies.update(zip(batch, self._attempt(list(batch.values())), strict=True))
             self.cache.shrink()
         return replies
 
-    def _attempt(self, model: Model, batch: Sequence[Query]) -> list[Reply]:
+    def _attempt(self, batch: Sequence[_Task]) -> list[Reply]:
         """Whatever goes wrong fails this batch alone, with its true cause."""
-        part = model.parts[batch[0].kind]
+        first, voice = batch[0]
+        parts = [model.parts[first.kind] for model in voice.models]
         try:
-            if requests := [query for query in batch if isinstance(query, Request)]:
-                return self._write(model, requests)
-            return [look_up(self._store, model, query) for query in batch]
+            if requests := [(query, each) for query, each in batch if isinstance(query, Request)]:
+                return self._write(requests)
+            return [look_up(self._store, voice, first)]
         except StoreError:
             raise
         except PrattleError as error:
-            cause = str(error)
+            failure = error
         except DamageError as error:
-            cause = str(error.named(model.name))
+            failure = error.named(" or ".join(model.name for model in voice.models))
         except Exception as error:
             log_failure(error)
-            self.cache.discard(part.version.nonce)  # it may be half changed
-            cause = UNEXPECTED
-        return [Reply(error=cause)] * len(batch)
+            for part in parts:
+                self.cache.discard(part.version.nonce)  # it may be half changed
+            failure = PrattleError(UNEXPECTED)
+        return [Reply.failing(failure)] * len(batch)
 
-    def _write(self, model: Model, requests: Sequence[Request]) -> list[Reply]:
-        part = model.parts[requests[0].kind]
-        store, nonce = self._store, part.version.nonce
-        writer = self.cache.get(nonce, lambda: writer_of(part.kind)(store, model, self.cache))
-        begun = [
-            Composition(r, part, None if r.allow_copies else self._copies(part), self._effort)
-            for r in requests
-        ]
+    def _write(self, tasks: Sequence[tuple[Request, Voice]]) -> list[Reply]:
+        first, voice = tasks[0]
+        writer = writer_of(first.kind).of(self._store, voice.models[0], first.kind, self.cache)
+        begun = [Composition(r, each, self._copies(r, each), self._effort) for r, each in tasks]
         return compose(begun, writer)
 
-    def _copies(self, part: Part) -> copies.CopyIndex:
-        return self.cache.get(
-            (part.version.nonce, "copies"), lambda: copies.load(self._store, part.version)
-        )
+    def _copies(self, request: Request, voice: Voice) -> list[CopyIndex]:
+        versions = [model.parts[request.kind].version for model in voice.models]
+        return [
+            self.cache.get((version.nonce, "copies"), partial(copies.load, self._store, version))
+            for version in versions
+            if not request.allow_copies
+        ]
 
 
 def _refusal(query: Query) -> str:
@@ -125,8 +129,8 @@ def _refusal(query: Query) -> str:
     return ""
 
 
-def _company(query: Query) -> Hashable:
+def _company(query: Query, voice: Voice) -> Hashable:
     """What queries must share to be run together, or none. A batch sways int8 scaling."""
     if isinstance(query, Request) and writer_of(query.kind).shares_draws and not query.repeats:
-        return query.generator
+        return query.generator, voice.models[0].name
     return None

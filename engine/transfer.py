@@ -110,7 +110,7 @@ def _copy_models(
                 if runnable:
                     writer_of(kind).compile(target.store, copy)
         for name, parts in copies.items():
-            publishing.publish(target, name, parts, models[name].created)
+            publishing.publish(target, name, parts, models[name].servers, models[name].created)
 
 
 def _copy_the_rest(source: Catalog, target: Catalog) -> None:

@@ -42,7 +42,7 @@ class Electorate:
             voter, reply = self._random.randrange(self._voters), Posted(number, time.time(), text)
             steps = self._engine.ask(StepsTaken(model=self._model, text=text, given=0)).steps
             self._box.cast(
-                self._server, voter, reply, self._model, steps, 1 if self._likes(text) else -1
+                self._server, voter, reply, [self._model], steps, 1 if self._likes(text) else -1
             )
 
     def poll(self, size: int = 1000) -> tuple[float, float]:

@@ -1,6 +1,7 @@
 import json
 import os
 import sys
+from array import array
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -64,15 +65,20 @@ def store(request, monkeypatch):
             yield store
 
 
-def corpus_of(messages, layout=Layout.LINES):
-    data = b"".join(message.encode() + BOUNDARY for message in messages)
-    return Corpus(data, layout, Origin(names=("test",), places="", text=""))
+def corpus_of(messages, layout=Layout.LINES, from_chats=False):
+    """Each message is a text, or a speaker and a text."""
+    said = [(None, message) if isinstance(message, str) else message for message in messages]
+    data = b"".join(text.encode() + BOUNDARY for _, text in said)
+    speakers = tuple(dict.fromkeys(who for who, _ in said if who))
+    said_by = array("i", [speakers.index(who) if who else -1 for who, _ in said if speakers])
+    origin = Origin(names=("test",), places="", text="", from_chats=from_chats)
+    return Corpus(data, layout, origin, speakers, said_by)
 
 
-def teach(store, messages, name="m", layout=Layout.LINES, **options):
+def teach(store, messages, name="m", layout=Layout.LINES, from_chats=False, **options):
     """The model, after training its chain, or the part that `only` names."""
     options = Options(**{"only": "markov"} | options)
-    train(catalog := Catalog(store), name, corpus_of(messages, layout), options)
+    train(catalog := Catalog(store), name, corpus_of(messages, layout, from_chats), options)
     return catalog.get(name)
 
 

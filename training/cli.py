@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from engine.cli.terminal import Json, Name, Replace, open_catalog, result, tell
 from engine.errors import PrattleError
-from engine.models.records import Kind, Layout, check_name, name_from
+from engine.models.records import Kind, Layout, check_name, name_from, parse_servers
 from engine.requests import Generator
 from engine.text.tokens import Unit
 from training import previewing
@@ -39,6 +39,15 @@ def train(
     ] = False,
     resume: Annotated[bool, Option("--resume", help="Go on from the stored LSTM.")] = False,
     replace: Replace = False,
+    servers: Annotated[
+        list[str] | None,
+        Option(
+            "--servers",
+            "--server",
+            metavar="IDS",
+            help="The only Discord servers that may use it, or all.",
+        ),
+    ] = None,
     field: Field = None,
     where: Where = None,
     split: Split = None,
@@ -58,6 +67,7 @@ def train(
         order=order,
         minutes=minutes,
         from_scratch=from_scratch,
+        servers=parse_servers(",".join(servers)) if servers else None,
         raw=raw,
         field=field,
         where=tuple(where or ()),

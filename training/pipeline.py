@@ -10,7 +10,7 @@ from engine.cli.terminal import stop_signals
 from engine.errors import PrattleError
 from engine.models.catalog import Catalog
 from engine.models.publishing import draft, publish, reclaim
-from engine.models.records import KINDS, MAX_ORDER, Kind, MarkovPart, Model
+from engine.models.records import KINDS, MAX_ORDER, Kind, MarkovPart, Model, ServerLimit
 from engine.text.tokens import Unit
 from training.budget import Budget, Point, default_budget
 from training.corpus import Corpus
@@ -28,6 +28,7 @@ class Options(ReadOptions):
     order: Annotated[int, Field(ge=1, le=MAX_ORDER)] | None = None
     minutes: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
     from_scratch: bool = False
+    servers: ServerLimit | None = None
 
     @property
     def kinds(self) -> tuple[Kind, ...]:
@@ -98,7 +99,7 @@ def _train_chain(catalog: Catalog, name: str, corpus: Corpus, options: Options) 
     order = options.order or _DEFAULT_ORDER[options.unit]
     with draft(catalog, name) as version:
         part = build(catalog.store, version, corpus, options.unit, order)
-        publish(catalog, name, {"markov": part})
+        publish(catalog, name, {"markov": part}, options.servers)
 
 
 def _train_network(
@@ -124,5 +125,5 @@ def _train_network(
         to_beat = old.loss if old and old.origin.text == part.origin.text else curve[0].validation
         if stop.is_set() and part.loss >= to_beat:
             raise StoppedError("Stopped before the LSTM had improved, so it is as it was.")
-        publish(catalog, name, {"lstm": part})
+        publish(catalog, name, {"lstm": part}, options.servers)
     return tuple(curve)

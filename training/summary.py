@@ -15,6 +15,8 @@ from engine.text.blocklist import standing_words
 from engine.text.tokens import END, START
 from training.budget import Point
 
+_NAMED = 8  # speakers
+
 
 def summarise(store: Store, model: Model, kinds: Iterable[Kind], *, as_json: bool) -> None:
     settings, name, generators = Settings.load(), model.name, list(map(Generator, kinds))
@@ -28,7 +30,19 @@ def summarise(store: Store, model: Model, kinds: Iterable[Kind], *, as_json: boo
     lines = [f"Stored {name} in {store.location}"]
     for generator in generators:
         lines += ["", str(model.parts[generator.kind]), f"  {samples[generator]}"]
+    cast = [speaker.key for speaker in model.speakers]
+    if cast:
+        more = f" and {len(cast) - _NAMED} more" * (len(cast) > _NAMED)
+        lines += ["", f"Voices: {', '.join(cast[:_NAMED])}{more}"]
+    if model.from_chats and model.servers is None:
+        lines += [
+            "",
+            "It is from chats, so a bot in several servers uses it only where you say:",
+            f"  prattle limit {name} SERVER_ID",
+        ]
     lines += ["", "Next:", f'  prattle {generators[0]} "It was" --model {name}']
+    if cast and model.markov:
+        lines.append(f"  prattle scene {' '.join(cast[:2])} --model {name}")
     if settings.redis_url and model.markov and Generator.MARKOV in generators:
         password = " --askpass" * ("@" in settings.redis_url.get_secret_value())
         lines.append(

@@ -15,14 +15,14 @@ from engine.errors import PrattleError, describe
 from engine.models.catalog import Catalog
 from engine.models.records import KINDS, Kind, name_from
 from training.corpus import digest, sources
-from training.corpus.loading import load
+from training.corpus.loading import READERS, load
 from training.demo import ensure_demo
 from training.pipeline import Options, StoppedError, retire, train
 
 OPTIONS_FILE = "prattle.toml"
 _IRRELEVANT: dict[Kind, set[str]] = {
-    "markov": {"only", "minutes", "from_scratch"},
-    "lstm": {"only", "unit", "order"},
+    "markov": {"only", "servers", "minutes", "from_scratch"},
+    "lstm": {"only", "servers", "unit", "order"},
 }
 
 
@@ -86,14 +86,17 @@ def _update(catalog: Catalog, name: str, paths: list[Path], kind: Kind, options:
     relevant = options.model_dump_json(exclude=_IRRELEVANT[kind], exclude_defaults=True)
     stamp = _stamp(paths[0], relevant)
     old = catalog.refresh().find(name)
-    if old and (part := old.parts.get(kind)):
-        if part.origin.stamp == stamp:
-            return "up to date"
-        if not (part.origin.stamp or part.origin.built_in):
-            raise PrattleError(
-                f"{name} was not made by sync. Remove it, or rename {paths[0].name}."
-            )
+    origin = old.parts[kind].origin if old and kind in old.parts else None
+    if origin and not (origin.stamp or origin.built_in):
+        raise PrattleError(f"{name} was not made by sync. Remove it, or rename {paths[0].name}.")
+    if old and options.servers is not None and options.servers != old.servers:
+        catalog.limit(name, options.servers)
+    if origin and (origin.stamp, origin.readers) == (stamp, READERS):
+        return "up to date"
     corpus = load([str(paths[0])], options, tell)
+    same = origin and (origin.stamp, origin.text) == (stamp, corpus.origin.text)
+    if same and not (corpus.speakers or corpus.origin.from_chats):
+        return "up to date"  # today's readers find nothing new in it
     corpus = replace(corpus, origin=corpus.origin.model_copy(update={"stamp": stamp}))
     trained = train(catalog, name, corpus, options.model_copy(update={"only": kind}))
     if trained.stopped:

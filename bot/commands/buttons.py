@@ -1,8 +1,11 @@
 """What the buttons under a reply do."""
 
+from dataclasses import replace
+
 from bot.button_state import Action, ButtonState
 from bot.calls import Answer, Call
-from bot.commands.generating import MAX_SEED, respond
+from bot.commands.generating import MAX_LENGTH, MAX_SEED, respond
+from bot.markup import escape
 from bot.servers.voting import Posted
 from bot.services import Services
 from engine.errors import PrattleError
@@ -19,21 +22,38 @@ def offered(state: ButtonState, *, in_server: bool) -> list[Action]:
 
 
 async def press(
-    action: Action, state: ButtonState, reply: Posted, services: Services, call: Call
+    action: Action, state: ButtonState, posted: Posted, services: Services, call: Call
 ) -> Answer:
-    opening, server = reply.text[: state.given], call.caller.server
-    if action is Action.AGAIN and state.topic:
-        return await respond(services, call, state.request(about=opening[-state.topic :]))
+    """The asker changes their reply in place. Anyone else gets a reply of their own."""
+    if action in _VOTES:
+        return await _vote(_VOTES[action], state, posted, services, call)
+    opening, in_place = posted.text[: state.given], call.caller.user == state.asker
+    room = MAX_LENGTH - len(state.voice) - len(escape(posted.text))
     if action is Action.AGAIN:
-        return await respond(services, call, state.request(opening))
-    if action is Action.CONTINUE:
-        return await respond(services, call, state.request(_tail(reply.text)))
-    if server is None:
+        request = (
+            state.request(about=opening[-state.topic :]) if state.topic else state.request(opening)
+        )
+    elif in_place := in_place and room >= state.length:
+        request = state.request(posted.text)
+    else:
+        request = state.request(_tail(posted.text))
+    answer = await respond(services, call, request)
+    if in_place and answer.buttons:
+        return replace(
+            answer, replaces=True, buttons=replace(answer.buttons, edits=state.edits + 1)
+        )
+    return answer
+
+
+async def _vote(
+    vote: int, state: ButtonState, posted: Posted, services: Services, call: Call
+) -> Answer:
+    if (server := call.caller.server) is None:
         raise PrattleError("Votes work only in a server.")
     taken = await services.ask(
-        call, StepsTaken(model=state.model, text=reply.text, given=state.given)
+        call, StepsTaken(voice=state.voice, text=posted.text, given=state.given)
     )
-    ballot = server, call.caller.user, reply, taken.model, taken.steps, _VOTES[action]
+    ballot = server, call.caller.user, posted, taken.models, taken.steps, vote
     counted = await services.write(lambda: services.ballots.cast(*ballot))
     return Answer("Vote counted." if counted else "That is already your vote.", private=True)
 

@@ -19,3 +19,5 @@ class Command:
     example: str = ""  # what follows the name
     for_managers: bool = False
     private: bool = False  # its answers are of interest to the caller alone
+    details: str = ""  # for `help`, in place of a list of its options
+    begins_talk: bool = False  # its name is also a word that people open a sentence with

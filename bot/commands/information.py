@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from bot.calls import Answer, Call
 from bot.commands.command import Command
-from bot.commands.generating import MODEL, SEED, TEMPERATURE, repeatable, temperature_of
+from bot.commands.generating import MODEL, SEED, TEMPERATURE, VOICE, repeatable, temperature_of
+from bot.markup import small_print
 from bot.servers.voting import OPEN_HOURS
 from bot.services import Services
 from engine.errors import PrattleError
@@ -18,20 +19,22 @@ _TOP = 10
 _PRIVACY = f"""\
 I learn nothing from what I see on Discord, and I never store or log a message.
 My models come from files that my host chose.
-A seed, or a message that mentions me, is held only until I have answered it.
+A seed, or a message that I answer, is held in memory only until I have answered it.
 For each server I keep its settings, and tallies of votes on my own words, until I leave it.
+The settings hold the ids of anyone whom a manager has told me to ignore.
 To count one vote a person, I keep a scrambled id for {OPEN_HOURS} hours after the reply.
 Whoever manages the server can see and reset the tallies with config."""
 
 
 async def _inspect(services: Services, call: Call) -> Answer:
-    context = repeatable(call.values.get(_CONTEXT.name, ""))
+    context = repeatable(call, _CONTEXT)
     is_blocked = blocklist(services.blocked(call.server)).finds
     if is_blocked(context):
         raise PrattleError("That context holds a blocked word.")
     temperature = temperature_of(call)
     query = NextTokens(
         model=call.values.get(MODEL.name),
+        voice=call.values.get(VOICE.name),
         context=context,
         temperature=1 if temperature is None else temperature,
         top=_TOP,
@@ -48,14 +51,14 @@ async def _inspect(services: Services, call: Call) -> Answer:
     return Answer(
         f"{display.heading(shown)}. {shown.note}".rstrip(),
         table="\n".join(display.bars(shown.next, 12)),
-        small_print=reply.model,
-        picture=await services.pictures.of(shown),
+        small_print=small_print("inspect", [reply.voice], f"temperature {shown.temperature:g}"),
+        picture=await services.pictures.of(shown) if items else b"",
     )
 
 
 async def _models(services: Services, call: Call) -> Answer:
-    listing = (await services.catalog()).listing(call.server.model)
-    return Answer("\n".join(line for *_, line in listing) or NO_MODEL)
+    listing = (await services.catalog(call.caller)).listing(call.server.model)
+    return Answer("\n".join(line for *_, line in listing) or NO_MODEL[0])
 
 
 async def _privacy(_services: Services, _call: Call) -> Answer:
@@ -67,7 +70,7 @@ COMMANDS = (
         "inspect",
         "Show what the chain expects after a context.",
         _inspect,
-        (_CONTEXT, TEMPERATURE, MODEL),
+        (_CONTEXT, VOICE, TEMPERATURE, MODEL),
         "It was --temp 0.5",
     ),
     Command("models", "List the models.", _models, private=True),

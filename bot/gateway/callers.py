@@ -1,26 +1,82 @@
 """Who is asking, and where."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
 import discord
 
 from bot.calls import Caller
+from bot.markup import MENTION, voice_of
+from engine.models.records import Access
+
+Person = discord.User | discord.Member
 
 
-def of_message(message: discord.Message) -> Caller:
-    author, server = message.author, message.guild
-    manages = isinstance(author, discord.Member) and author.guild_permissions.manage_guild
-    parent = getattr(message.channel, "parent_id", None)
-    return Caller(author.id, message.channel.id, server.id if server else None, parent, manages)
+def of_message(message: discord.Message, access: Access, us: discord.abc.User) -> Caller:
+    author, replied_to = message.author, message.reference and message.reference.resolved
+    ours = (
+        replied_to.content
+        if isinstance(replied_to, discord.Message) and replied_to.author == us
+        else ""
+    )
+    people = {person.id: person.display_name for person in message.mentions}
+    return replace(
+        _caller(author, message.channel.id, message.channel, message.guild, access),
+        manages_server=isinstance(author, discord.Member) and author.guild_permissions.manage_guild,
+        names=_names(message.guild, [message.content]) | people,
+        answering=voice_of(ours),
+    )
 
 
-def of_interaction(interaction: discord.Interaction) -> Caller:
-    parent = getattr(interaction.channel, "parent_id", None)
-    allowed, server = interaction.permissions, interaction.guild_id
-    sends = server is None or may_send(allowed, interaction.channel)
-    channel = interaction.channel_id or 0
-    return Caller(interaction.user.id, channel, server, parent, allowed.manage_guild, sends)
+def of_interaction(
+    interaction: discord.Interaction, access: Access, typed: Iterable[str] = ()
+) -> Caller:
+    allowed, channel, server = interaction.permissions, interaction.channel, interaction.guild
+    data: Any = interaction.data or {}
+    resolved = data.get("resolved", {})
+    people = {
+        int(id): resolved.get("members", {}).get(id, {}).get("nick")
+        or user.get("global_name")
+        or user["username"]
+        for id, user in resolved.get("users", {}).items()
+    }
+    return replace(
+        _caller(interaction.user, interaction.channel_id or 0, channel, server, access),
+        manages_server=allowed.manage_guild,
+        may_send=server is None or may_send(allowed, channel),
+        names=_names(server, typed) | {interaction.user.id: interaction.user.display_name} | people,
+    )
 
 
 def may_send(allowed: discord.Permissions, channel: object) -> bool:
     if isinstance(channel, discord.Thread):
         return allowed.send_messages_in_threads and (allowed.manage_threads or not channel.locked)
     return allowed.send_messages
+
+
+def _caller(
+    who: Person, channel_id: int, channel: object, server: discord.Guild | None, access: Access
+) -> Caller:
+    return Caller(
+        user=who.id,
+        channel=channel_id,
+        server=server.id if server else None,
+        parent=getattr(channel, "parent_id", None),
+        roles=tuple(role.id for role in getattr(who, "roles", ()) if role),
+        access=access if server else Access.ANYONE,
+    )
+
+
+def _names(server: discord.Guild | None, texts: Iterable[str]) -> dict[int, str]:
+    """Of the roles that are mentioned, and of the channels that everyone can see."""
+    names: dict[int, str] = {}
+    if server is None:
+        return names
+    for id in map(int, MENTION.findall(" ".join(texts))):
+        if role := server.get_role(id):
+            names[id] = role.name
+        elif channel := server.get_channel(id):
+            is_open = channel.permissions_for(server.default_role).view_channel
+            names[id] = channel.name if is_open else "somewhere"
+    return names

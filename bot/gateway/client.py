@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import discord
@@ -16,10 +17,11 @@ from bot import markup
 from bot.button_state import Action, ButtonState
 from bot.calls import Answer
 from bot.commands import COMMANDS, buttons
-from bot.dispatcher import Dispatcher
+from bot.dispatcher import Dispatcher, Work
 from bot.gateway import callers, sending, slash
 from bot.servers.voting import Posted
 from engine.errors import StoreError, log_failure
+from engine.models.records import Access
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +41,7 @@ class PrattleClient(discord.AutoShardedClient):
         contexts = app_commands.AppCommandContext(guild=True, dm_channel=direct)
         self.tree = _Tree(self, allowed_contexts=contexts)
         for command in COMMANDS.values():
-            self.tree.add_command(slash.build(command, dispatcher))
+            self.tree.add_command(slash.build(command, dispatcher, self.access))
 
     def admit(self) -> bool:
         """Take on the current task as work that a shutdown waits for, unless one has begun."""
@@ -47,6 +49,14 @@ class PrattleClient(discord.AutoShardedClient):
             self.unfinished.add(task)
             task.add_done_callback(self.unfinished.discard)
         return self.accepting
+
+    def access(self) -> Access:
+        """That of the members of any server that it serves."""
+        listed = self.dispatcher.services.settings.servers
+        served = (
+            g for g in self.guilds if g.id not in self._left and (g.id in listed or not listed)
+        )
+        return Access.ONLY_SERVER if len(list(islice(served, 2))) == 1 else Access.ANYONE
 
     async def setup_hook(self) -> None:
         with sending.logging_refusals():
@@ -95,28 +105,32 @@ class PrattleClient(discord.AutoShardedClient):
         line, mentions = re.subn(f"<@(?:{us})>[,:]?", " ", message.content)
         replied_to = getattr(message.reference and message.reference.resolved, "author", None)
         addressed = bool(mentions or (line and (replied_to == self.user or message.guild is None)))
-        answer = await self.dispatcher.hear(callers.of_message(message), line, addressed=addressed)
+        answer = await self.dispatcher.hear(
+            callers.of_message(message, self.access(), self.user), line, addressed=addressed
+        )
         if answer and not answer.only_if_owed:
             await sending.reply(message, answer)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        pressed = ButtonState.decode(str(interaction.data and interaction.data.get("custom_id")))
-        if not (pressed and (message := interaction.message) and self.admit()):
+        if not ((message := interaction.message) and interaction.data):
             return
-        (action, state), caller = pressed, callers.of_interaction(interaction)
+        custom_id = str(interaction.data.get("custom_id"))
+        pressed = ButtonState.decode(custom_id, markup.voice_of(message.content))
+        if not (pressed and self.admit()):
+            return
+        (action, state), caller = pressed, callers.of_interaction(interaction, self.access())
         if action is Action.REMOVE and caller.user == state.asker:
             with sending.logging_refusals():  # through the interaction, which needs no permission
                 await interaction.response.defer()
                 await interaction.delete_original_response()
         elif action is Action.REMOVE:
-            await sending.respond(interaction, _not_yours(), private=True)
+            await sending.respond_to_press(interaction, _not_yours())
         else:
-            text = markup.text_of(message.content)
-            posted = Posted(message.id, message.created_at.timestamp(), text)
+            written = (message.edited_at or message.created_at).timestamp()
+            posted = Posted(message.id, written, markup.text_of(message.content), state.edits)
+            work = Work.QUIET if action in (Action.LIKE, Action.DISLIKE) else Work.ASKED
             press = partial(buttons.press, action, state, posted)
-            quiet = action in (Action.LIKE, Action.DISLIKE)
-            work = self.dispatcher.serve(caller, press, quiet=quiet)
-            await sending.respond(interaction, work, private=quiet)
+            await sending.respond_to_press(interaction, self.dispatcher.serve(caller, press, work))
 
     async def on_error(self, _event: str, /, *_args: Any, **_kwargs: Any) -> None:
         if error := sys.exception():

@@ -14,6 +14,8 @@ from bot.dispatcher import Dispatcher
 from bot.gateway.client import PrattleClient
 from bot.services import Services
 from engine.errors import PrattleError, StoreError
+from engine.models.catalog import Catalog
+from engine.models.records import Access
 from engine.serving.client import DEADLINE_SECONDS, Client
 from engine.serving.health import Health
 from engine.serving.local import LocalClient
@@ -29,7 +31,7 @@ PERMISSIONS = discord.Permissions(
     read_message_history=True,  # to reply to a message
     attach_files=True,
 )
-_TIDY_SECONDS = 3600
+_TIDY_SECONDS, _LOOK_SECONDS = 3600, 2
 
 
 async def run(settings: Settings, token: str, stop: threading.Event) -> None:
@@ -100,6 +102,7 @@ async def _keep_house(
 ) -> None:
     services = client.dispatcher.services
     health, next_tidy = Health(services.settings), 0.0
+    catalog, next_look, announced = Catalog(services.store), 0.0, set[str]()
     while not (stop.is_set() or connection.done()):
         if client.is_ready() and not all(shard.is_closed() for shard in client.shards.values()):
             health.report()
@@ -108,4 +111,23 @@ async def _keep_house(
             await client.check_servers()
             with suppress(StoreError):
                 await services.write(services.store.tidy)
+        if client.is_ready() and client.access() is Access.ANYONE and time.monotonic() >= next_look:
+            next_look = time.monotonic() + _LOOK_SECONDS
+            with suppress(StoreError):
+                _announce_withheld(await asyncio.to_thread(catalog.refresh), client, announced)
         await asyncio.wait([connection], timeout=0.2)
+
+
+def _announce_withheld(catalog: Catalog, client: PrattleClient, announced: set[str]) -> None:
+    """Tell the host, once each, of the models that no server gets until they say which."""
+    for model in catalog.models() if client.guilds else ():
+        if model.from_chats and model.servers is None and model.name not in announced:
+            announced.add(model.name)
+            log.warning(
+                "%s is made from chats and the bot is in several servers, so none may use it yet. "
+                "Run prattle limit %s SERVER_ID, or set servers = [SERVER_ID] for it in "
+                "prattle.toml. The servers are: %s.",
+                model.name,
+                model.name,
+                ", ".join(f"{guild.id} {guild.name!r}" for guild in client.guilds[:20]),
+            )

@@ -3,7 +3,7 @@
 import asyncio
 import io
 import logging
-from collections.abc import Coroutine, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -16,6 +16,7 @@ from bot.commands.buttons import offered
 
 log = logging.getLogger(__name__)
 _DEFER_AFTER = 1.0  # seconds, of the 3 that Discord allows; a quick answer saves the round trip
+Pending = Coroutine[Any, Any, Answer]
 _LABELS = {
     Action.AGAIN: "Again",
     Action.CONTINUE: "Continue",
@@ -40,27 +41,52 @@ async def reply(message: discord.Message, answer: Answer) -> None:
         await message.channel.send(**parts)
 
 
-async def respond(
-    interaction: discord.Interaction, work: Coroutine[Any, Any, Answer], *, private: bool
-) -> None:
+async def respond(interaction: discord.Interaction, work: Pending, *, private: bool) -> None:
     """`private`: the answer is known beforehand to be for the caller alone."""
-    task = asyncio.create_task(work)
     with logging_refusals():
-        if not (await asyncio.wait([task], timeout=_DEFER_AFTER))[0]:
-            await interaction.response.defer(thinking=True, ephemeral=private)
-        answer = await task
-        parts = _parts(
-            answer, interaction.user.id, interaction.guild_id is not None, can_attach=True
+        answer = await _in_time(
+            work, lambda: interaction.response.defer(thinking=True, ephemeral=private)
         )
-        if not interaction.response.is_done():
-            await interaction.response.send_message(**parts, ephemeral=answer.private)
-        elif answer.private and not private:
-            # The first follow-up would take the place of the public "thinking", and be public too.
+        # The first follow-up takes the place of "thinking", and is public if that was.
+        stands_apart = interaction.response.is_done() and answer.private and not private
+        if stands_apart:
             await interaction.edit_original_response(content="…")
-            await interaction.followup.send(**parts, ephemeral=True)
+        await _send(interaction, answer)
+        if stands_apart:
             await interaction.delete_original_response()
+
+
+async def respond_to_press(interaction: discord.Interaction, work: Pending) -> None:
+    with logging_refusals():
+        answer = await _in_time(work, interaction.response.defer)
+        if not answer.replaces:
+            await _send(interaction, answer)
+            return
+        parts = _interaction_parts(interaction, answer)
+        if interaction.response.is_done():
+            del parts["suppress_embeds"]  # this kind of edit leaves the message's flags alone
+            await interaction.edit_original_response(**parts)
         else:
-            await interaction.followup.send(**parts, ephemeral=answer.private)
+            await interaction.response.edit_message(**parts)
+
+
+async def _in_time(work: Pending, defer: Callable[[], Awaitable[object]]) -> Answer:
+    task = asyncio.create_task(work)
+    if not (await asyncio.wait([task], timeout=_DEFER_AFTER))[0]:
+        await defer()
+    return await task
+
+
+async def _send(interaction: discord.Interaction, answer: Answer) -> None:
+    parts = _interaction_parts(interaction, answer)
+    if interaction.response.is_done():
+        await interaction.followup.send(**parts, ephemeral=answer.private)
+    else:
+        await interaction.response.send_message(**parts, ephemeral=answer.private)
+
+
+def _interaction_parts(interaction: discord.Interaction, answer: Answer) -> dict[str, Any]:
+    return _parts(answer, interaction.user.id, interaction.guild_id is not None, can_attach=True)
 
 
 @contextmanager

@@ -4,8 +4,11 @@ import json
 import time
 from collections.abc import Callable, Collection
 
+from pydantic import Field
+
 from engine.models import keys
 from engine.models.records import Record
+from engine.models.voices import renamed
 from engine.stores import Store
 from engine.stores.base import Fields
 
@@ -20,6 +23,9 @@ class ServerSettings(Record):
     channels: tuple[int, ...] = ()  # none means all
     blocked: tuple[str, ...] = ()
     conversation: bool = True
+    voices: dict[int, str] = Field(default_factory=dict)  # by channel
+    chimes: dict[int, float] = Field(default_factory=dict)  # by channel: a percentage of messages
+    ignored: tuple[int, ...] = ()  # members and roles
 
     def allows(self, channel: int, parent: int | None) -> bool:
         """A thread follows its parent."""
@@ -85,11 +91,15 @@ class Servers:
 
 
 def follow_rename(store: Store, old: str, new: str) -> None:
-    """Servers that chose a model by its old name keep it."""
+    """Servers and channels that chose a model by its old name keep it."""
 
     def apply(fields: Fields) -> None:
-        if (own := json.loads(fields[_FIELD])).get("model") == old:
-            fields[_FIELD] = json.dumps(own | {"model": new}).encode()
+        own = json.loads(fields[_FIELD])
+        if own.get("model") == old:
+            own["model"] = new
+        for channel, voice in own.get("voices", {}).items():
+            own["voices"][channel] = renamed(voice, old, new)
+        fields[_FIELD] = json.dumps(own).encode()
 
     for key in store.keys(keys.ALL_SERVERS):
         if key.endswith(keys.SETTINGS_ENDING):

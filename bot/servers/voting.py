@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from engine.errors import PrattleError
@@ -20,6 +20,7 @@ class Posted:
     id: int
     at: float
     text: str
+    edits: int = 0  # how many other texts it has had
 
 
 class BallotBox:
@@ -29,13 +30,19 @@ class BallotBox:
         self._store = store
 
     def cast(
-        self, server: int, user: int, reply: Posted, model: str, steps: Iterable[str], vote: int
+        self,
+        server: int,
+        user: int,
+        reply: Posted,
+        models: Iterable[str],
+        steps: Collection[str],
+        vote: int,
     ) -> bool:
         """Count +1 or -1 on the reply's steps. False if that was the user's vote."""
         closes = reply.at + 3600 * OPEN_HOURS
         if time.time() > closes:
             raise PrattleError(f"Voting on a reply closes after {OPEN_HOURS} hours.")
-        key = keys.ballots(server, reply.id)
+        key = keys.ballots(server, reply.id, reply.edits)
         voter = _scramble(reply.id, user).hex()
         before = int(self._store.get(key, voter) or 0)
         if before == vote:
@@ -43,7 +50,8 @@ class BallotBox:
         self._store.put(key, [voter.encode(), b"%d" % vote])
         self._store.expire(key, closes)
         panel = _scramble(server, user)[0] % votes.PANELS
-        votes.Tallies(self._store, server, model).add(steps, panel, before, vote)
+        for model in models:
+            votes.Tallies(self._store, server, model).add(steps, panel, before, vote)
         return True
 
     def reset(self, server: int) -> None:

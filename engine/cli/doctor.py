@@ -58,7 +58,7 @@ def _store(settings: Settings) -> Iterator[Finding]:
         if isinstance(store, RedisStore):
             yield from _redis(store)
         if not catalog.names():
-            yield Finding(Verdict.FAULT, "models", NO_MODEL)
+            yield Finding(Verdict.FAULT, "models", " ".join(NO_MODEL))
         engine = Engine(store, settings.cache_mb)
         for _, model, line in catalog.listing():
             fault = _fault(engine, store, model) if model else line

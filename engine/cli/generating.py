@@ -1,4 +1,4 @@
-"""`prattle markov`, `lstm` and `blend`."""
+"""`prattle markov`, `lstm`, `blend` and `scene`."""
 
 from random import Random
 from typing import Annotated
@@ -7,7 +7,10 @@ import typer
 from typer import Argument, Option
 
 from engine.cli.terminal import Json, open_catalog, result, tell
+from engine.models.voices import choose_voice
+from engine.replies import Reply
 from engine.requests import Generator, Request, length_for, parse_polish, parse_temperature
+from engine.scenes import DEFAULT_LINES, next_line
 from engine.settings import Settings
 from engine.text.blocklist import standing_words
 
@@ -16,6 +19,10 @@ _BATCH = 32
 
 Seed = Annotated[str, Argument(help="Text to continue.")]
 Model = Annotated[str | None, Option("--model", "-m", help="Default: the store's default.")]
+VoiceName = Annotated[
+    str | None,
+    Option("--voice", "--as", help="A model, a speaker, model/speaker, or a mix: romeo:3+juliet."),
+]
 Temperature = Annotated[
     float | None,
     Option("--temperature", "--temp", "-t", parser=parse_temperature, metavar="T", help="0 to 5."),
@@ -47,6 +54,7 @@ def _add_command(generator: Generator) -> None:
     def generate(
         seed: Seed = "",
         model: Model = None,
+        voice: VoiceName = None,
         temperature: Temperature = None,
         polish: Polish = 1,
         length: Length = None,
@@ -63,6 +71,7 @@ def _add_command(generator: Generator) -> None:
             generator=generator,
             seed=seed,
             model=model,
+            voice=voice,
             temperature=temperature,
             polish=polish,
             length=length_for(min_length) if length is None else length,
@@ -81,6 +90,43 @@ for _generator in Generator:
     _add_command(_generator)
 
 
+@app.command()
+def scene(
+    voices: Annotated[list[str], Argument(help="Who takes turns.")],
+    lines: Annotated[int, Option(min=1, max=1000, help="How many.")] = DEFAULT_LINES,
+    about: Annotated[str, Option(help="A word for the first line.")] = "",
+    model: Model = None,
+    temperature: Temperature = None,
+    polish: Polish = 1,
+    random_seed: RandomSeed = None,
+    as_json: Json = False,
+) -> None:
+    """Write a dialogue, in which each line picks up a word of the one before."""
+    from engine.service import Engine
+
+    settings, seeds, said = Settings.load(), Random(random_seed), list[Reply]()
+    rules = {
+        "model": model,
+        "temperature": temperature,
+        "polish": polish,
+        "blocked": standing_words(settings),
+    }
+    with open_catalog() as catalog:
+        for voice in voices:  # so that a mistake is found before anything is printed
+            choose_voice(catalog, "markov", voice, model)
+        engine = Engine(catalog.store, settings.cache_mb)
+        for _ in range(lines):
+            seeded = rules | {"random_seed": seeds.getrandbits(63)}
+            said.append(
+                line := engine.ask(next_line(voices, said, about).model_copy(update=seeded))
+            )
+            result(as_json, _data(line) | {"speaker": line.speaker}, f"{line.speaker}: {line.text}")
+
+
+def _data(reply: Reply) -> dict[str, object]:
+    return {"text": reply.text, "model": reply.model, "voice": reply.voice, "note": reply.note}
+
+
 def _print_replies(request: Request, count: int, as_json: bool) -> None:
     from engine.service import Engine
 
@@ -95,8 +141,8 @@ def _print_replies(request: Request, count: int, as_json: bool) -> None:
         engine, noted = Engine(catalog.store, Settings.load().cache_mb), False
         for done in range(0, count, _BATCH):
             for reply in engine.answer([another() for _ in range(min(_BATCH, count - done))]):
-                data = reply.checked().model_dump(include={"text", "model", "note"})
-                result(as_json, data | {"temperature": request.temperature_used}, reply.text)
+                data = _data(reply.checked()) | {"temperature": request.temperature_used}
+                result(as_json, data, reply.text)
                 if reply.note and not noted:
                     tell(reply.note)
                     noted = True

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from engine.cli.generating import Temperature
-from engine.cli.terminal import Json, Name, open_catalog, result
+from engine.cli.generating import Temperature, VoiceName
+from engine.cli.terminal import Json, open_catalog, result
 from engine.inspection import display
 from engine.requests import NextTokens, Query, Tables
 
@@ -17,8 +17,9 @@ _TOP, _TOP_PLOTTED = 15, 40
 
 @app.command()
 def inspect(
-    name: Name,
+    name: Annotated[str, typer.Argument(help="A model, a speaker, or model/speaker.")],
     context: Annotated[str | None, typer.Argument(help="Text whose next token to show.")] = None,
+    voice: VoiceName = None,
     temperature: Temperature = None,
     top: Annotated[int | None, typer.Option(min=1, help="Default: 15; in JSON, all.")] = None,
     plot: Annotated[Path | None, typer.Option(help="Also draw it: .png, .svg or .pdf.")] = None,
@@ -31,10 +32,12 @@ def inspect(
         from engine.inspection import plots
 
         plots.check_target(plot)
-    query: Query = Tables(model=name, top=top or _TOP)
+    model, voice = (name, voice) if voice else (None, name)
+    query: Query = Tables(model=model, voice=voice, top=top or _TOP)
     if context is not None:
         query = NextTokens(
-            model=name,
+            model=model,
+            voice=voice,
             context=context,
             temperature=1 if temperature is None else temperature,
             top=top or (None if as_json else _TOP),
@@ -50,4 +53,4 @@ def inspect(
         data, lines = asdict(shown), [display.heading(shown), *display.bars(shown.next), shown.note]
         if plot:
             plots.temperature(replace(shown, next=shown.next[:plotted])).savefig(plot)
-    result(as_json, {"model": reply.model} | data, "\n".join(lines).rstrip())
+    result(as_json, {"model": reply.model, "voice": reply.voice} | data, "\n".join(lines).rstrip())

@@ -1,4 +1,4 @@
-"""`prattle models`, `default`, `remove`, `export`, `import`, `backup` and `restore`."""
+"""`prattle models`, `default`, `limit`, `remove`, `export`, `import`, `backup` and `restore`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +9,7 @@ from engine.cli.terminal import Json, Name, Replace, open_catalog, result, tell
 from engine.errors import PrattleError
 from engine.models import publishing
 from engine.models.catalog import NO_MODEL
+from engine.models.records import parse_servers
 
 app = typer.Typer()
 
@@ -19,12 +20,17 @@ def models(as_json: Json = False) -> None:
     with open_catalog() as catalog:
         for name, model, line in catalog.listing():
             if model:
-                data = model.model_dump() | {"default": model == catalog.choose(None, None)}
+                data = model.model_dump(exclude={str(kind): {"speakers"} for kind in model.parts})
+                data["default"] = model is catalog.choose(None, None)
+                data["speakers"] = [
+                    {"name": s.name, "messages": s.messages, "voice": f"{name}/{s.key}"}
+                    for s in model.speakers
+                ]
             else:
                 data = {"name": name, "error": line}
             result(as_json, data, line)
         if not catalog.names():
-            tell(NO_MODEL)
+            tell(" ".join(NO_MODEL))
 
 
 @app.command()
@@ -33,6 +39,19 @@ def default(name: Name, as_json: Json = False) -> None:
     with open_catalog() as catalog:
         name = catalog.set_default(name)
     result(as_json, {"name": name}, f"{name} is now the default.")
+
+
+@app.command()
+def limit(
+    name: Name,
+    servers: Annotated[str, typer.Argument(help="Their ids, with commas; or all.")],
+    as_json: Json = False,
+) -> None:
+    """Say in which Discord servers a model may be used."""
+    with open_catalog() as catalog:
+        name = catalog.limit(name, chosen := parse_servers(servers))
+    where = "every server" if chosen == "all" else ", ".join(map(str, chosen))
+    result(as_json, {"name": name, "servers": chosen}, f"{name} may now be used in {where}.")
 
 
 @app.command()
@@ -75,7 +94,7 @@ def backup(file: Path, replace: Replace = False, as_json: Json = False) -> None:
 
     with open_catalog() as catalog:
         if not catalog.names():
-            raise PrattleError(NO_MODEL)
+            raise PrattleError(*NO_MODEL)
         names = back_up(catalog, file, replace=replace)
     result(as_json, {"names": names, "file": str(file)}, f"Wrote {', '.join(names)} to {file}.")
 

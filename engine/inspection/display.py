@@ -14,8 +14,8 @@ def visible(text: str) -> str:
 
 def bars(items: Sequence[Next], width: int = 24) -> list[str]:
     """A line for each token: its bar, chance, count and text."""
-    tallest = max(item.probability for item in items)
-    digits = len(f"{items[0].count:,}")
+    tallest = max((item.probability for item in items), default=1)
+    digits = max((len(f"{item.count:,}") for item in items), default=1)
     return [
         f"{'█' * round(width * item.probability / tallest):<{width}} {item.probability:6.1%} "
         f"{item.count:{digits},}  {visible(item.token)}"

@@ -1,12 +1,15 @@
 """Answering every query that looks inside a chain, rather than asking it for text."""
 
-from engine.errors import DamageError
+from collections import Counter
+
+from engine.errors import DamageError, PrattleError
 from engine.markov.chain import Chain
 from engine.markov.rows import Row
 from engine.markov.seeds import known_suffix, tokens_of
 from engine.markov.votes import Tallies, transitions
 from engine.models import keys
-from engine.models.records import Model
+from engine.models.records import Access
+from engine.models.voices import Voice
 from engine.replies import Distribution, Next, Overview, Reply, TableSummary, Taught
 from engine.requests import NextTokens, Query, StepsTaken, Tables, VoteFactors
 from engine.stores import Store
@@ -15,19 +18,25 @@ from engine.text.tokens import END, START, Context, Unit
 _MARKERS = {START: "⟨start⟩", END: "⟨end⟩"}
 
 
-def look_up(store: Store, model: Model, query: Query) -> Reply:
-    assert model.markov
-    chain, name = Chain(store, model.markov), model.name
+def look_up(store: Store, voice: Voice, query: Query) -> Reply:
+    (share, *others), part = voice.shares, voice.models[0].markov
+    assert part
+    chain = Chain(store, part, speaker=share.speaker)
     match query:
-        case NextTokens():
-            shown = distribution(chain, query.context, query.temperature, query.top)
-            return Reply(model=name, distribution=shown)
-        case Tables():
-            return Reply(model=name, overview=overview(chain, query.top))
-        case VoteFactors(server=int(server)):
-            return Reply(model=name, taught=_taught(chain, Tallies(store, server, name), query.top))
         case StepsTaken():
-            return Reply(model=name, steps=tuple(transitions(chain.unit, query.text, query.given)))
+            return Reply.about(voice, steps=tuple(transitions(chain.unit, query.text, query.given)))
+        case VoteFactors(server=int(server)):
+            tallies = Tallies(store, server, share.model.name)
+            return Reply.about(voice, taught=_taught(chain, tallies, query.top))
+        case _ if others:
+            raise PrattleError("A mix has no tables of its own. Inspect one voice at a time.")
+        case NextTokens():
+            # What one person said once, in private, is not for a channel to read.
+            least = 2 if part.origin.from_chats and query.access is not Access.HOST else 1
+            shown = distribution(chain, query.context, query.temperature, query.top, least)
+            return Reply.about(voice, distribution=shown)
+        case Tables():
+            return Reply.about(voice, overview=overview(chain, query.top))
     raise TypeError(type(query))
 
 
@@ -36,44 +45,74 @@ def _label(unit: Unit, tokens: Context) -> str:
     return unit.spell([_MARKERS.get(token, token) for token in tokens])
 
 
-def distribution(chain: Chain, text: str, temperature: float, top: int | None) -> Distribution:
+def distribution(
+    chain: Chain, text: str, temperature: float, top: int | None, least: int = 1
+) -> Distribution:
+    """Only what occurred `least` times is shown, be it a context or a token."""
     tokens = tokens_of(chain, text)
-    context = known_suffix(chain, tokens, chain.part.order)
-    row = chain.state(context or (START,), chain.part.order).row
+    context = known_suffix(chain, tokens, chain.order)
+    while context and _row(chain, context).items()[0][1] < least:
+        context = context[1:]
+    row = _row(chain, context or (START,))
     pairs = row.items()
     ranked = zip(pairs[:top], row.probabilities(temperature), strict=False)
-    note = _pruning_note(chain) if len(context) < min(len(tokens), chain.part.order) else ""
+    note = _pruning_note(chain) if len(context) < min(len(tokens), chain.order) else ""
+    if not context:
+        note = "No end of that context is known, so this is how messages start."
     return Distribution(
         _label(chain.unit, context),
         temperature,
         sum(count for _, count in pairs),
         len(pairs),
-        [Next(_label(chain.unit, (token,)), count, chance) for (token, count), chance in ranked],
-        note if context else "No end of that context is known, so this is how messages start.",
+        [Next(_label(chain.unit, (t,)), n, chance) for (t, n), chance in ranked if n >= least],
+        f"{note} What was said only once is left out.".lstrip() if least > 1 else note,
     )
 
 
-def overview(chain: Chain, top: int) -> Overview:
-    part = chain.part
-    stored = chain.store.read(part.version.key(keys.COMMONEST))
-    tables = []
-    for order, contexts in enumerate(part.contexts, 1):
-        lines = (
-            line.split(" ") for line in stored.get(str(order), b"").decode().split("\n") if line
-        )
-        commonest = [(_label(part.unit, tuple(tokens)), int(count)) for count, *tokens in lines]
-        tables.append(TableSummary(order, contexts, commonest[:top]))
+def _row(chain: Chain, context: Context) -> Row:
+    return chain.state(context, chain.order).row
 
+
+def overview(chain: Chain, top: int) -> Overview:
+    part, commonest = chain.part, _counted if chain.speaker else _recorded
+    tables = [
+        TableSummary(order, contexts, commonest(chain, order)[:top])
+        for order, contexts in enumerate(chain.contexts, 1)
+    ]
     # With each end leading to a start the corpus is one closed walk, so every token is entered as
     # often as it is left. That makes its share of the corpus the exact stationary distribution.
-    tokens, counts = zip(*chain.vocabulary(top), strict=True)
+    ranked = _totals(chain, 1)[:top] if chain.speaker else chain.vocabulary(top)
+    tokens, counts = zip(*((END if t == START else t, n) for t, n in ranked), strict=True)
     stationary = [
-        Next(_label(part.unit, (token,)), count, count / part.tokens)
+        Next(_label(part.unit, (token,)), count, count / (chain.speaker or part).tokens)
         for token, count in zip(tokens, counts, strict=True)
     ]
     rows = chain.stored_many([(START if token == END else token,) for token in tokens])
     chances = [_shares(row, tokens, count) for row, count in zip(rows, counts, strict=True)]
     return Overview(tables, stationary, chances, _pruning_note(chain))
+
+
+def _recorded(chain: Chain, order: int) -> list[tuple[str, int]]:
+    stored = chain.store.get(chain.part.version.key(keys.COMMONEST), str(order)) or b""
+    lines = (line.split(" ") for line in stored.decode().split("\n") if line)
+    return [(_label(chain.unit, tuple(tokens)), int(count)) for count, *tokens in lines]
+
+
+def _counted(chain: Chain, order: int) -> list[tuple[str, int]]:
+    """A speaker's tables are small enough to read through."""
+    return [
+        (_label(chain.unit, tuple(field.split(" "))), n) for field, n in _totals(chain, order)[:100]
+    ]
+
+
+def _totals(chain: Chain, order: int) -> list[tuple[str, int]]:
+    """Each context, as its tokens with spaces between, and its uses; the commonest first."""
+    totals = {
+        chain.unit.context(field.decode()): sum(count for _, count in Row(row).items())
+        for batch in chain.store.scan(chain.key(order))
+        for field, row in zip(batch[::2], batch[1::2], strict=True)
+    }
+    return Counter(totals).most_common()
 
 
 def _taught(chain: Chain, tallies: Tallies, top: int) -> Taught:
@@ -91,7 +130,7 @@ def _shares(row: Row | None, tokens: Context, total: int) -> list[float]:
 
 
 def _pruning_note(chain: Chain) -> str:
-    if chain.part.pruned_from is None:
+    if chain.part.pruned_from is None or chain.speaker:
         return ""
     return (
         f"From order {chain.part.pruned_from}, contexts whose suffix has a single successor are "

@@ -5,6 +5,7 @@ from random import Random
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from engine.lstm import archive
 from engine.lstm.sampler import Sampler
@@ -21,7 +22,7 @@ class LstmLanes:
     def __init__(
         self,
         sampler: Sampler,
-        prompt: bytes,
+        memory: list[Tensor],
         is_known: Callable[[str], bool],
         temperature: float,
         blend: bool,
@@ -31,8 +32,7 @@ class LstmLanes:
         self._temperature, self._blend = temperature, blend
         self._noise = np.random.default_rng(random.getrandbits(64))
         self._ended = [False]
-        with archive.running():
-            self._memory = sampler.read(list(prompt))
+        self._memory = memory
 
     def extend(self, parents: Sequence[int]) -> list[str]:
         noise = torch.from_numpy(self._noise.random((_LONGEST_WORD, len(parents)), np.float32))

@@ -26,6 +26,7 @@ class Network(nn.Module):
 
     masks: Tensor
     table: Tensor
+    speakers: Tensor
 
     def __init__(self, units: int, width: int, rows: int, spans: Sequence[int]) -> None:
         super().__init__()
@@ -34,6 +35,8 @@ class Network(nn.Module):
         self.register_buffer("masks", span_masks(spans))
         self.register_buffer("table", torch.zeros(rows, width))
         self.table[:256].normal_()
+        # The speaker is one more row in that sum. Row 0 is anyone, and stays zero.
+        self.register_buffer("speakers", torch.zeros(1, width))
         self.lstm = nn.LSTM(width, units)
         self.head = nn.Linear(width + units, 256)
 
@@ -43,7 +46,8 @@ class Network(nn.Module):
         network = cls(
             weights["lstm.weight_hh_l0"].shape[1], width, rows, [1] * len(weights["masks"])
         )
-        network.load_state_dict(weights)
+        network.speakers = weights.get("speakers", network.speakers).float()  # format 1 has none
+        network.load_state_dict({**weights, "speakers": network.speakers})
         return network
 
     def weights(self) -> dict[str, Tensor]:
@@ -57,8 +61,10 @@ class Network(nn.Module):
         """[..., 1] histories -> [..., spans] rows of the table."""
         return (history & self.masks) % len(self.table)
 
-    def forward(self, history: Tensor, memory: Memory | None = None) -> tuple[Tensor, Memory]:
+    def forward(
+        self, history: Tensor, memory: Memory | None = None, speaker: int = 0
+    ) -> tuple[Tensor, Memory]:
         """[steps, lanes, 1] histories -> [steps, lanes, 256] logits of the next byte."""
-        inputs = self.table[self.slots(history)].sum(2)
+        inputs = self.table[self.slots(history)].sum(2) + self.speakers[speaker]
         outputs, memory = self.lstm(inputs, memory)
         return self.head(torch.cat([inputs, outputs], -1)), memory

@@ -32,6 +32,7 @@ class Sampler(nn.Module):
         scale = 3 * float(network.table[32:127].std())
         columns = torch.cat([torch.full((self.width,), scale), torch.ones(self.units)])
         self.table = (network.table / scale).half()
+        self.speakers = network.speakers / scale
         # tanh(x) = 2 sigmoid(2x) - 1, so with the third gate doubled one sigmoid serves all four.
         rows = torch.tensor([1.0, 1.0, 2.0, 1.0]).repeat_interleave(self.units)
         matrix = torch.cat([weights["lstm.weight_ih_l0"], weights["lstm.weight_hh_l0"]], 1)
@@ -48,11 +49,13 @@ class Sampler(nn.Module):
         noise: Tensor,
         blend: bool = False,
         trace: bool = False,
+        voices: Tensor | None = None,
     ) -> tuple[list[list[int]], list[Tensor]]:
         """Continue each prompt's bytes by so many characters, or to a boundary if it `stops`.
 
         `noise` is [steps, lanes], uniform in [0, 1); sampling also ends when it runs out. Returns
-        each lane's new bytes and, with `trace`, the logits of every step.
+        each lane's new bytes and, with `trace`, the logits of every step. `voices` is
+        [lanes, speakers], the weight of each speaker's row.
         """
         lanes = list(range(len(prompts)))  # those still running
         longest = max([len(prompt) for prompt in prompts])
@@ -61,7 +64,9 @@ class Sampler(nn.Module):
             forced[: len(prompt), lane, 0] = torch.tensor(prompt, dtype=torch.long)
         sharpness = torch.tensor(temperatures).clamp(min=1e-6).reciprocal().unsqueeze(1)
         noise = noise.unsqueeze(2) * 0.999998  # stays below a sum that rounding leaves short of 1
-        memory = self._blank(len(lanes))
+        if voices is None:
+            voices = torch.zeros(len(lanes), self.speakers.size(0))
+        memory = self._blank(voices)
 
         written = [prompt[:0] for prompt in prompts]
         left = lengths.copy()
@@ -89,9 +94,9 @@ class Sampler(nn.Module):
         return written, traced
 
     @torch.jit.export
-    def read(self, prompt: list[int]) -> list[Tensor]:
+    def read(self, prompt: list[int], voice: Tensor) -> list[Tensor]:
         """The memory of one lane that has read the prompt."""
-        memory = self._blank(1)
+        memory = self._blank(voice)
         given = list(torch.tensor(prompt, dtype=torch.long).view(-1, 1, 1).unbind(0))
         noise = list(torch.zeros(len(prompt), 1, 1).unbind(0))
         self._run(memory, torch.ones(1, 1), noise, given, False)
@@ -135,12 +140,14 @@ class Sampler(nn.Module):
                 lanes, running = [lanes[row] for row in keep], running.index_select(0, kept)
         return after, written
 
-    def _blank(self, lanes: int) -> list[Tensor]:
+    def _blank(self, voices: Tensor) -> list[Tensor]:
+        lanes = voices.size(0)
         return [
             torch.zeros(lanes, self.width + self.units),  # the input, then the LSTM's output
             torch.zeros(lanes, self.units),  # its cell
             torch.full((lanes, 1), self.boundary, dtype=torch.long),  # the last few bytes
             torch.zeros(lanes, dtype=torch.long),  # where each is in a UTF-8 character
+            voices @ self.speakers,
         ]
 
     def _run(
@@ -152,7 +159,7 @@ class Sampler(nn.Module):
         blend: bool,
     ) -> tuple[list[list[int]], list[Tensor]]:
         """One block of steps. The memory is updated in place."""
-        signal, cell, history, state = memory
+        signal, cell, history, state, voice = memory
         inputs, outputs = signal[:, : self.width], signal[:, self.width :]
         gates = torch.empty(signal.size(0), 4 * self.units)
         enter, stay, new, leave = gates.chunk(4, 1)
@@ -166,7 +173,7 @@ class Sampler(nn.Module):
         for step, uniform in enumerate(noise):
             torch.bitwise_and(history, self.masks, out=slots).remainder_(rows)
             torch.index_select(self.table, 0, flat_slots, out=found)
-            torch.sum(by_lane, [1], dtype=torch.float, out=inputs)
+            torch.sum(by_lane, [1], dtype=torch.float, out=inputs).add_(voice)
             torch.sigmoid(self.gates(signal), out=gates)
             cell.mul_(stay).addcmul_(enter, new, value=2).sub_(enter)
             torch.mul(cell.tanh(), leave, out=outputs)

@@ -8,12 +8,14 @@ from random import Random
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from engine.cache import Cache
 from engine.lstm import archive, known_words, warm_ups, weights
 from engine.lstm.lanes import LstmLanes
 from engine.models.keys import ARCHIVE
-from engine.models.records import Layout, LstmPart, Model
+from engine.models.records import LstmPart, Model
+from engine.models.voices import Share, Voice
 from engine.requests import Generator, Request
 from engine.stores import Store
 from engine.text.stream import BOUNDARY
@@ -23,6 +25,7 @@ from engine.writing.search import Lanes
 from engine.writing.writer import Writer
 
 _MAX_CHARACTER_BYTES = 4
+EMPHASIS = 1.5
 _BREADTH = {Generator.LSTM: (8, 24), Generator.BLEND: (6, 18)}
 _WARMER = 0.3  # the critic makes text plainer, as cooling does, so its words are drawn warmer
 
@@ -35,6 +38,7 @@ class LstmWriter(Writer[LstmPart, Job]):
         assert part
         stored = store.get_blob(part.version.key(ARCHIVE))
         self._warm_ups = warm_ups.load(store, part.version)
+        self._rows = {speaker.key: row for row, speaker in enumerate(part.speakers, 1)}
         self._size = 2 * len(stored)
         sampler = archive.load(stored) or archive.load(
             archive.script(*weights.load(store, part.version))
@@ -72,6 +76,8 @@ class LstmWriter(Writer[LstmPart, Job]):
                 [not job.fills for job in jobs],
                 torch.from_numpy(noise),
                 jobs[0].request.generator is Generator.BLEND,
+                False,
+                torch.cat(list(map(self._voice, jobs))),
             )
         return [_candidate(job, bytes(drawn)) for job, drawn in zip(jobs, written, strict=True)]
 
@@ -84,7 +90,9 @@ class LstmWriter(Writer[LstmPart, Job]):
         known = partial(self._is_known, set(words_in(request.seed)))
         temperature = request.temperature_used * (1 + _WARMER * min(1, request.steering))
         blend = request.generator is Generator.BLEND
-        lanes = LstmLanes(self._sampler, prompt, known, temperature, blend, job.random)
+        with archive.running():
+            memory = self._sampler.read(list(prompt), self._voice(job))
+        lanes = LstmLanes(self._sampler, memory, known, temperature, blend, job.random)
         return replace(plain, messages=[""] * (bool(given) and not continues)), lanes
 
     def breadth(self, job: Job) -> tuple[int, int]:
@@ -93,9 +101,17 @@ class LstmWriter(Writer[LstmPart, Job]):
     def common_tokens(self) -> Iterable[tuple[str, int]]:
         """The corpus's words in a sample, which is the same every time."""
         request = Request(generator=Generator.LSTM, fill=True)
-        jobs = [Job(request, Layout.LINES, None, Random(n), "", 80, 0) for n in range(16)]
+        voice = Voice((Share(self._model),))
+        jobs = [Job(request, voice, (), Random(n), "", 80, 0) for n in range(16)]
         text = " ".join(message for each in self.draw(jobs) for message in each.messages)
         return Counter(word for word in words_in(text) if self._is_known((), word)).items()
+
+    def _voice(self, job: Job) -> Tensor:
+        """[1, speakers]: the weight of each speaker's row."""
+        shares, rows = job.voice.shares, torch.zeros(1, 1 + len(self._rows))
+        for share in shares:
+            rows[0, self._rows[share.speaker.key] if share.speaker else 0] += share.weight
+        return rows * (EMPHASIS / sum(share.weight for share in shares))
 
     def _is_known(self, seeded: Container[str], word: str) -> bool:
         return word in self._words or word in seeded or not self._words

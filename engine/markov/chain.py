@@ -1,12 +1,14 @@
 """A stored chain, read a row at a time into a graph of the choices met so far."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count, islice, takewhile
 
+from engine.cache import Cached
 from engine.errors import DamageError
 from engine.markov.rows import Row
 from engine.markov.tables import OrderTable
-from engine.models.records import MAX_ORDER, MarkovPart
+from engine.models.records import MAX_ORDER, MarkovPart, Speaker
 from engine.stores import Store
 from engine.text.tokens import END, START, Context
 
@@ -31,18 +33,27 @@ class State:
         return self.row.tokens != [END]
 
 
-class Chain:
-    """One Markov part. Parts never change, so nothing cached here goes stale."""
+class Chain(Cached):
+    """The tables of a Markov part, or of one of its speakers. They never change, so nothing cached
+    here goes stale."""
 
-    def __init__(self, store: Store, part: MarkovPart, room: int = 0) -> None:
+    def __init__(
+        self, store: Store, part: MarkovPart, room: int = 0, speaker: Speaker | None = None
+    ) -> None:
         """A busy table that fits in `room` bytes is read whole."""
-        self.store, self.part, self.unit = store, part, part.unit
-        self._size = 0
-        self._keys = [part.version.order_key(order) for order in range(part.order + 1)]
-        sized = zip(self._keys[1:], part.contexts, strict=True)
-        self._tables = [OrderTable(store, key, contexts, room) for key, contexts in sized]
+        self.store, self.part, self.unit, self.speaker = store, part, part.unit, speaker
+        self.contexts = (speaker or part).contexts
+        self.order, self._size = len(self.contexts), 0
+        self._tables = [
+            OrderTable(store, self.key(order), contexts, room)
+            for order, contexts in enumerate(self.contexts, 1)
+        ]
         self._rows: dict[Context, Row] = {}
-        self._states: list[dict[Context, State]] = [{} for _ in self._keys]  # by order of the walk
+        self._unknown: set[Context] = set()
+        self._states: dict[int, dict[Context, State]] = defaultdict(dict)  # by order of the walk
+
+    def key(self, order: int) -> str:
+        return self.part.version.order_key(order, self.speaker.key if self.speaker else "")
 
     @property
     def size(self) -> int:
@@ -69,8 +80,9 @@ class Chain:
         return [Row(value) if value else None for value in values]
 
     def vocabulary(self, top: int | None = None) -> list[tuple[str, int]]:
-        """Order 0: tokens with their counts, most frequent first."""
-        pages = takewhile(bool, (self.store.get(self._keys[0], str(page)) for page in count()))
+        """Order 0: the whole part's tokens with their counts, most frequent first."""
+        key = self.part.version.order_key(0)
+        pages = takewhile(bool, (self.store.get(key, str(page)) for page in count()))
         return list(islice((pair for page in pages for pair in Row(page or b"").items()), top))
 
     def state(self, context: Context, order: int, row: Row | None = None) -> State:
@@ -82,13 +94,17 @@ class Chain:
             self._size += 0 if context in self._rows else _size_of(state.row)
         return states[context]
 
-    def states(self, contexts: Sequence[Context], order: int) -> list[State]:
-        """Those of many contexts of one length, in one round trip."""
-        states = self._states[order]
-        if new := [context for context in dict.fromkeys(contexts) if context not in states]:
+    def known(self, contexts: Sequence[Context], order: int) -> list[State | None]:
+        """The states of those that have rows, among contexts of one length. One round trip."""
+        states, unknown = self._states[order], self._unknown
+        if new := [c for c in dict.fromkeys(contexts) if c not in states and c not in unknown]:
             for context, row in zip(new, self.stored_many(new), strict=True):
-                self.state(context, order, row)
-        return [states[context] for context in contexts]
+                if row:
+                    self.state(context, order, row)
+                else:
+                    unknown.add(context)
+                    self._size += _BYTES_PER_STATE
+        return list(map(states.get, contexts))
 
     def follow(self, state: State, choice: int, order: int) -> Link:
         """Make the link for a state's `choice`th token. Most steps are forced, so it runs on."""
@@ -117,11 +133,12 @@ class Chain:
 
     def release(self) -> None:
         """Empty the cache. Links form cycles, so they are cut rather than left to the collector."""
-        for states in self._states:
+        for states in self._states.values():
             for state in states.values():
                 state.links.clear()
             states.clear()
         self._rows.clear()
+        self._unknown.clear()
         self._size = 0
         for table in self._tables:
             table.release()

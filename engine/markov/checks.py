@@ -13,9 +13,11 @@ from engine.text.tokens import END, START, Unit
 
 
 def check_sizes(store: Store, part: MarkovPart) -> None:
-    for order, contexts in enumerate(part.contexts, 1):
-        if store.size(part.version.order_key(order)) != contexts:
-            raise DamageError(f"rows of order {order} are missing")
+    for speaker in (None, *part.speakers):
+        chain = Chain(store, part, speaker=speaker)
+        for order, contexts in enumerate(chain.contexts, 1):
+            if store.size(chain.key(order)) != contexts:
+                raise DamageError(f"rows of order {order} are missing")
     for table in (keys.order(0), keys.SPELLINGS, keys.LEAD_INS, keys.COMMONEST):
         if not store.size(part.version.key(table)):
             raise DamageError(f"its table {table} is missing")

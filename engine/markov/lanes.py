@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from engine.markov.mixing import Mix
 from engine.markov.walk import Walker
 from engine.text.tokens import Context
 
 
 class ChainLanes:
-    def __init__(self, walker: Walker, contexts: Sequence[Context]) -> None:
+    def __init__(self, walker: Walker | Mix, contexts: Sequence[Context]) -> None:
         self._walker, self.count = walker, len(contexts)
         # Most lanes die, so a lane's context is put together only once it is a parent.
         self._before, self._last = [c[:-1] for c in contexts], [c[-1] for c in contexts]

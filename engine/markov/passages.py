@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from engine.errors import PrattleError
 from engine.markov import seeds
 from engine.markov.chain import Chain
 from engine.markov.english import English
 from engine.markov.lanes import ChainLanes
 from engine.markov.lexicon import Lexicon
-from engine.markov.votes import Leanings
+from engine.markov.mixing import Mix
 from engine.markov.walk import Walker
 from engine.text.blocklist import blocklist
 from engine.text.tokens import START, Unit, gap_between
@@ -21,17 +20,13 @@ _TRIES_TO_CONTINUE = 10
 
 class Passage:
     def __init__(
-        self, chain: Chain, job: Job, leanings: Leanings, english: Callable[[], English | None]
+        self, chain: Chain, job: Job, walker: Walker | Mix, english: Callable[[], English | None]
     ) -> None:
-        request, part = job.request, chain.part
-        order = request.order or part.default_order
-        if order > part.order:
-            raise PrattleError(f"Order must be from 1 to {part.order} for {part.version.name}.")
-        order = max(1, order >> job.splices)  # a shorter context has more ways out of a copy
+        """The `walker` writes. Seeds and topics are looked up in the `chain`."""
+        request, order = job.request, walker.order
         self._chain, self._job, self._order = chain, job, order
-        self._lexicon = Lexicon(chain.store, part)
-        self._walker = Walker(chain, order, request.temperature_used, job.random, leanings)
-        self._english = english
+        self._walker, self._english = walker, english
+        self._lexicon = Lexicon(chain.store, chain.part)
         self._about = request.about.strip() if job.opens else ""
         if job.opens and request.in_reply_to:
             is_blocked = blocklist(request.blocked).finds

@@ -18,7 +18,7 @@ def tokens_of(chain: Chain, typed: str) -> list[str]:
 
 def known_suffix(chain: Chain, tokens: Sequence[str], limit: int) -> Context:
     """The longest end of `tokens` that the chain could write, respelled where needed."""
-    typed, order = tuple(tokens[-limit:]), chain.part.order
+    typed, order = tuple(tokens[-limit:]), chain.order
     if not typed or (len(typed) <= order and chain.stored(typed)):
         return typed
     *earlier, last = _spellings(chain, typed)
@@ -47,6 +47,14 @@ def opening(chain: Chain, seed: str, order: int, *, may_end: bool) -> Context | 
             states = (chain.state(context[cut:], order) for cut in range(len(context)))
             return next((s.context for s in states if may_end or s.can_continue), (START,))
     return None
+
+
+def familiarity(chain: Chain, text: str) -> tuple[bool, int]:
+    """Whether the chain knows a text's last word, and how many of its words."""
+    known = Lexicon(chain.store, chain.part).spellings(
+        Unit.WORD.tokenise(text.strip())[-_RESPELLED[Unit.WORD] :]
+    )
+    return any(known[-1:]), sum(map(bool, known))
 
 
 def respelled(chain: Chain, seed: str) -> str:

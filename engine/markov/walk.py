@@ -33,7 +33,9 @@ class Walker:
 
     def step(self, contexts: Sequence[Context]) -> list[str]:
         """A token to follow each context, for the search."""
-        states = self.chain.states(contexts, self.order)
+        chain, order = self.chain, self.order
+        found = zip(contexts, chain.known(contexts, order), strict=True)
+        states = [state or chain.state(context, order) for context, state in found]
         return [state.row.tokens[self.choose(state, STEERED_SWAY)] for state in states]
 
     def choose(self, state: State, sway: float) -> int:

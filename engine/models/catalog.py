@@ -2,18 +2,20 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
 from functools import lru_cache
 from typing import TypeVar
 
 from pydantic import ValidationError
 
-from engine.errors import DamageError, PrattleError
+from engine.errors import DamageError, PrattleError, UnknownNameError, did_you_mean
 from engine.models import keys
-from engine.models.records import FORMAT, Kind, Model
+from engine.models.records import FORMAT, Access, Kind, Model, ServerLimit
 from engine.stores.base import REVISION, Fields, Store
 
 MODEL, DEFAULT = "model:", "default"
-NO_MODEL = "There is no model yet. Make one with prattle train or prattle demo."
+NO_MODEL = "There is no model yet.", "Make one with prattle train or prattle demo."
 _Result = TypeVar("_Result")
 
 
@@ -23,6 +25,7 @@ class Catalog:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.fields: Fields = {}
+        self._asker: tuple[int | None, Access] = None, Access.HOST
 
     def refresh(self) -> "Catalog":
         if self.store.get(keys.CATALOG, REVISION) != self.fields.get(REVISION):
@@ -34,21 +37,36 @@ class Catalog:
         self.refresh()
         return result
 
+    def seen_from(self, server: int | None, access: Access) -> "Catalog":
+        """The same catalog, in which the models that may not be used there do not exist."""
+        seen = copy(self)
+        seen._asker = server, access
+        return seen
+
     def names(self) -> list[str]:
-        return sorted(field.removeprefix(MODEL) for field in self.fields if field.startswith(MODEL))
+        stored = (field.removeprefix(MODEL) for field in self.fields if field.startswith(MODEL))
+        return sorted(filter(self._has, stored))
 
     def spelling(self, name: str) -> str:
         """The stored name that `name` means. Phones capitalise, so case is forgiven."""
-        if MODEL + name in self.fields:
+        if self._has(name):
             return name
         names = self.names()
         for known in names:
             if known.casefold() == name.casefold():
                 return known
-        known = (
-            f"There are: {', '.join(names[:20])}." if names else "Run prattle train to make one."
-        )
-        raise PrattleError(f"There is no model of that name. {known}")
+        if not names:
+            raise UnknownNameError("There is no model of that name.", NO_MODEL[1])
+        listed = did_you_mean(name, names) or f" There are: {', '.join(names[:20])}."
+        raise UnknownNameError(f"There is no model of that name.{listed}")
+
+    def _has(self, name: str) -> bool:
+        stored, (server, access) = self.fields.get(MODEL + name), self._asker
+        if stored is None or access is Access.HOST:
+            return stored is not None
+        with suppress(PrattleError):  # an unreadable record does not say who may see it
+            return parse(name, stored).serves(server, access)
+        return False
 
     def get(self, name: str) -> Model:
         name = self.spelling(name)
@@ -56,7 +74,7 @@ class Catalog:
 
     def find(self, name: str) -> Model | None:
         """The model of exactly this name, if there is one."""
-        return self.get(name) if MODEL + name in self.fields else None
+        return self.get(name) if self._has(name) else None
 
     def models(self) -> list[Model]:
         """The readable models, in the order in which they stand in as the default."""
@@ -74,26 +92,30 @@ class Catalog:
         """The name that was chosen with `prattle default`, if any."""
         return self.fields.get(DEFAULT, b"").decode()
 
-    def choose(self, kind: Kind | None, name: str | None, preferred: str | None = None) -> Model:
-        """The named model, else the first default that has the part. `preferred` is a server's."""
+    def choose(self, kind: Kind | None, name: str | None) -> Model:
+        """The named model, else the first default that has the part."""
         line = [self.get(name)] if name else self.models()
-        for model in sorted(line, key=lambda model: model.name != preferred):
+        for model in line:
             if kind is None or kind in model.parts:
                 return model
         if not line:
-            raise PrattleError(NO_MODEL)
+            raise PrattleError(*NO_MODEL)
         subject = f"{line[0].name} has no" if name else "No model has a trained"
-        raise PrattleError(f"{subject} {kind} part yet. Add it with prattle train --only {kind}.")
+        raise PrattleError(
+            f"{subject} {kind} part yet.", f"Add it with prattle train --only {kind}."
+        )
 
     def listing(self, preferred: str | None = None) -> list[tuple[str, Model | None, str]]:
         """Every name, with its model if that can be read, and a line about it."""
-        default = self.choose(None, None, preferred) if self.models() else None
+        default = min(self.models(), key=lambda model: model.name != preferred, default=None)
         lines: list[tuple[str, Model | None, str]] = []
         for name in self.names():
             try:
                 model = self.get(name)
-                title = f"{name} (default)" if model == default else name
-                lines.append((name, model, f"{title}: {'; '.join(map(str, model.parts.values()))}"))
+                title = f"{name} (default)" if model is default else name
+                facts = [*map(str, model.parts.values())]
+                facts += [f"{len(model.speakers)} speakers"] * bool(model.speakers)
+                lines.append((name, model, f"{title}: {'; '.join(facts)}"))
             except PrattleError as error:
                 lines.append((name, None, str(error)))
         return lines
@@ -103,12 +125,29 @@ class Catalog:
         self.change(lambda fields: fields.update({DEFAULT: name.encode()}))
         return name
 
+    def limit(self, name: str, servers: ServerLimit) -> str:
+        """Say in which servers a model may be used."""
+        name = self.refresh().spelling(name)
 
-@lru_cache(maxsize=4096)
+        def edit(fields: Fields) -> None:
+            if stored := fields.get(MODEL + name):
+                fields[MODEL + name] = serialise(
+                    parse(name, stored).model_copy(update={"servers": servers})
+                )
+
+        self.change(edit)
+        return name
+
+
+def serialise(model: Model) -> bytes:
+    return model.model_copy(update={"format": FORMAT}).model_dump_json().encode()
+
+
+@lru_cache(maxsize=512)
 def parse(name: str, stored: bytes) -> Model:
     try:
         if json.loads(stored)["format"] > FORMAT:
-            raise PrattleError(f"{name} is in the format of a later Prattle. Upgrade to use it.")
+            raise PrattleError(f"{name} is in the format of a later Prattle.", "Upgrade to use it.")
         return Model.model_validate_json(stored)
     except (ValidationError, ValueError, LookupError, TypeError):
         raise DamageError("its record cannot be read").named(name) from None

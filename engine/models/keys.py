@@ -11,8 +11,8 @@ ARCHIVE = "torchscript"  # the one table that is code
 COPIES = "copies"
 
 
-def order(number: int) -> str:
-    return f"order:{number}"
+def order(number: int, speaker: str = "") -> str:
+    return f"speaker:{speaker}:order:{number}" if speaker else f"order:{number}"
 
 
 def model(name: str) -> str:
@@ -52,8 +52,9 @@ def all_ballots(server_id: int) -> str:
     return f"{server(server_id)}ballots:"
 
 
-def ballots(server_id: int, message_id: int) -> str:
-    return f"{all_ballots(server_id)}{message_id}:"
+def ballots(server_id: int, message_id: int, edits: int) -> str:
+    """Each text that a message has had is voted on by itself."""
+    return f"{all_ballots(server_id)}{message_id}:{edits or ''}"
 
 
 def roster(bot_id: int) -> str:

@@ -12,8 +12,8 @@ from contextlib import contextmanager, suppress
 
 from engine.errors import PrattleError, StoreError
 from engine.models import keys
-from engine.models.catalog import DEFAULT, MODEL, Catalog, parse
-from engine.models.records import Kind, Model, Part, Version, check_name
+from engine.models.catalog import DEFAULT, MODEL, Catalog, parse, serialise
+from engine.models.records import Kind, Model, Part, ServerLimit, Version, check_name
 from engine.stores import Store
 from engine.stores.base import Fields
 
@@ -76,9 +76,13 @@ def draft(catalog: Catalog, name: str) -> Iterator[Version]:
 
 
 def publish(
-    catalog: Catalog, name: str, parts: Mapping[Kind, Part | None], created: float | None = None
+    catalog: Catalog,
+    name: str,
+    parts: Mapping[Kind, Part | None],
+    servers: ServerLimit | None = None,
+    created: float | None = None,
 ) -> Model:
-    """Point the model at parts written in open drafts. It keeps a part that is not mentioned."""
+    """Point the model at parts written in open drafts. It keeps whatever is not mentioned."""
 
     def switch(fields: Fields) -> Model:
         stored = fields.get(MODEL + name)
@@ -91,7 +95,9 @@ def publish(
             if kind in old.parts:
                 fields[UNUSED + old.parts[kind].version.prefix] = _NOW
         model = old.model_copy(update={str(kind): part for kind, part in parts.items()})
-        fields[MODEL + name] = model.model_dump_json().encode()
+        if servers is not None:
+            model = model.model_copy(update={"servers": servers})
+        fields[MODEL + name] = serialise(model)
         return model
 
     return catalog.change(switch)

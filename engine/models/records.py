@@ -9,14 +9,16 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from engine.errors import PrattleError
 from engine.models import keys
+from engine.text.folding import fold_text
 from engine.text.tokens import Unit
 
-FORMAT = 1
+FORMAT = 2
 """The version of everything stored under a model's keys."""
 
-MAX_NAME = 40  # a name must fit in a button's custom id
+MAX_NAME = 40
 MAX_ORDER = 16
 Kind = Literal["markov", "lstm"]
+ServerLimit = tuple[int, ...] | Literal["all"]
 KINDS: tuple[Kind, ...] = ("markov", "lstm")
 
 
@@ -41,6 +43,7 @@ class Origin(Record):
     places: str  # a digest of where the text was, and which of it was chosen
     text: str  # a digest of the text
     stamp: str = ""  # set by `sync`: a digest of the files and options
+    readers: int = 0  # which release's readers read it
     built_in: bool = False
     from_chats: bool = False  # some of the text is private talk, rather than published
 
@@ -62,8 +65,16 @@ class Version(Record):
     def key(self, table: str) -> str:
         return self.prefix + table
 
-    def order_key(self, order: int) -> str:
-        return self.key(keys.order(order))
+    def order_key(self, order: int, speaker: str = "") -> str:
+        return self.key(keys.order(order, speaker))
+
+
+class Speaker(Record):
+    name: str  # as the corpus has it
+    key: str  # as it is typed, and as it stands in keys
+    messages: int
+    tokens: int = 0  # this and the next: in a chain's tables
+    contexts: tuple[int, ...] = ()
 
 
 class Part(Record):
@@ -71,6 +82,7 @@ class Part(Record):
     version: Version
     origin: Origin
     layout: Layout
+    speakers: tuple[Speaker, ...] = ()  # those who said most come first
 
 
 class MarkovPart(Part):
@@ -84,7 +96,7 @@ class MarkovPart(Part):
 
     @property
     def default_order(self) -> int:
-        return min(2, self.order) if self.unit is Unit.WORD else self.order
+        return default_order(self.unit, self.order)
 
     def __str__(self) -> str:
         return f"Markov, {self.unit}s to order {self.order}, {sum(self.contexts):,} contexts"
@@ -102,12 +114,21 @@ class LstmPart(Part):
         return f"LSTM, {self.units} units, {bits:.2f} bits a byte on validation text"
 
 
+class Access(StrEnum):
+    """Who is asking, as far as that decides which models they may use."""
+
+    HOST = "host"
+    ONLY_SERVER = "only"  # a member of the one server that the bot is in
+    ANYONE = "anyone"
+
+
 class Model(Record):
     name: str
     created: float
     format: int = FORMAT
     markov: MarkovPart | None = None
     lstm: LstmPart | None = None
+    servers: ServerLimit | None = None  # where it may be used, if the host has said
 
     @property
     def parts(self) -> dict[Kind, Part]:
@@ -116,6 +137,27 @@ class Model(Record):
     @property
     def demo(self) -> bool:
         return all(part.origin.built_in for part in self.parts.values())
+
+    @property
+    def from_chats(self) -> bool:
+        return any(part.origin.from_chats for part in self.parts.values())
+
+    @property
+    def speakers(self) -> tuple[Speaker, ...]:
+        return next((part.speakers for part in self.parts.values() if part.speakers), ())
+
+    def serves(self, server: int | None, access: Access) -> bool:
+        """Unless the host says where, a chat is spoken only while there is no one else to hear."""
+        if access is Access.HOST or self.servers == "all":
+            return True
+        if self.servers is None:
+            return not self.from_chats or access is Access.ONLY_SERVER
+        return server in self.servers
+
+
+def default_order(unit: Unit, highest: int) -> int:
+    """The order that a chain is sampled at, and that its speakers' tables go up to."""
+    return min(2, highest) if unit is Unit.WORD else highest
 
 
 def name_from(text: str) -> str:
@@ -131,3 +173,18 @@ def check_name(name: str) -> str:
             f"Try {name_from(name)}."
         )
     return name
+
+
+def speaker_key(name: str) -> str:
+    """A speaker's name without what a key, or a voice's spelling, could not hold."""
+    return (
+        re.sub(r"[\W_]+", "-", fold_text(name).replace("'", "")).strip("-")[:MAX_NAME].rstrip("-")
+    )
+
+
+def parse_servers(text: str) -> ServerLimit:
+    if text.strip().lower() == "all":
+        return "all"
+    if not re.fullmatch(r"\s*\d+(?:[\s,]+\d+)*\s*", text, re.ASCII):
+        raise PrattleError("Give the servers' ids, with commas between them, or all.")
+    return tuple(map(int, text.replace(",", " ").split()))

@@ -10,7 +10,7 @@ from typing import Any
 
 import redis.asyncio
 
-from engine.errors import StoreError
+from engine.errors import PrattleError, StoreError
 from engine.models import keys
 from engine.replies import Reply
 from engine.requests import Query
@@ -20,10 +20,11 @@ from engine.stores import Store
 from engine.stores.connections import connect, plain_errors
 from engine.stores.redis import RedisStore
 
-_NO_WORKER = "No worker is running. The host should start one with prattle worker."
+_NO_WORKER = PrattleError("No worker is running.", "Start one with prattle worker.")
+_REFUSALS = {b"idle": _NO_WORKER, b"busy": PrattleError(BUSY)}
 _SUBMIT = f"""
-if redis.call('EXISTS', KEYS[2]) == 0 then return '{_NO_WORKER}' end
-if redis.call('XLEN', KEYS[1]) >= {MAX_WAITING} then return '{BUSY}' end
+if redis.call('EXISTS', KEYS[2]) == 0 then return 'idle' end
+if redis.call('XLEN', KEYS[1]) >= {MAX_WAITING} then return 'busy' end
 redis.call('XADD', KEYS[1], '*', 'from', ARGV[1], 'id', ARGV[2])
 redis.call('PEXPIRE', KEYS[1], {protocol.KEEP_MS})
 return ''
@@ -54,11 +55,11 @@ class QueueClient:
             await self._connected()
             self._waiting[ticket] = _Waiting(protocol.encode(query), future)
             tag, refusal = self._tag, await self._submit(query, ticket)
-            if refusal == _NO_WORKER and await self._read_tag() != tag:  # the store was emptied
+            if refusal is _NO_WORKER and await self._read_tag() != tag:  # the store was emptied
                 refusal = await self._submit(query, ticket)
-            return Reply(error=refusal) if refusal else await future
+            return Reply.failing(refusal) if refusal else await future
         except StoreError as error:
-            return Reply(error=str(error))
+            return Reply.failing(error)
         finally:
             self._waiting.pop(ticket, None)
 
@@ -74,11 +75,10 @@ class QueueClient:
         with plain_errors():
             return await self._redis.execute_command(*words)
 
-    async def _submit(self, query: Query, ticket: bytes) -> str:
+    async def _submit(self, query: Query, ticket: bytes) -> PrattleError | None:
         """Returns why the ticket was refused, if it was."""
         names = keys.stream(query.kind, self._tag), keys.heartbeat(self._tag)
-        refusal: bytes = await self._command("EVAL", _SUBMIT, 2, *names, self._name, ticket)
-        return refusal.decode()
+        return _REFUSALS.get(await self._command("EVAL", _SUBMIT, 2, *names, self._name, ticket))
 
     async def _read_tag(self) -> str:
         self._tag = await asyncio.to_thread(protocol.queue_tag, *self._stores)
@@ -119,7 +119,7 @@ class QueueClient:
                     elif message["type"] == "message":
                         await self._receive(message["data"])
         except StoreError as error:
-            self._fail(self._waiting, str(error))
+            self._fail(self._waiting, error)
         finally:
             self._connecting = None
             watch.cancel()
@@ -144,11 +144,11 @@ class QueueClient:
                 if tickets and not await self._command("EXISTS", keys.heartbeat(self._tag)):
                     self._fail(tickets, _NO_WORKER)
             except StoreError as error:
-                self._fail(tickets, str(error))
+                self._fail(tickets, error)
 
-    def _fail(self, tickets: Iterable[bytes], cause: str) -> None:
+    def _fail(self, tickets: Iterable[bytes], error: PrattleError) -> None:
         for ticket in list(tickets):
-            self._settle(ticket, Reply(error=cause))
+            self._settle(ticket, Reply.failing(error))
 
     def _settle(self, ticket: bytes, reply: Reply) -> None:
         """Delivery is at least once, so all but the first reply are dropped."""

@@ -38,7 +38,7 @@ class _StoreWatch:
 
     def tag(self) -> str:
         if self._tag is None:
-            raise StoreError(self.trouble)
+            raise StoreError(str(self.trouble))
         return self._tag
 
     def look(self) -> None:

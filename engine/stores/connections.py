@@ -47,10 +47,10 @@ def plain_errors() -> Iterator[None]:
     try:
         yield
     except redis.AuthenticationError as error:
-        raise StoreError("Redis refused the password. Check the one in the URL.") from error
+        raise StoreError("Redis refused the password.", "Check the one in the URL.") from error
     except redis.OutOfMemoryError as error:
-        raise StoreError("Redis is full. Raise its maxmemory, or remove a model.") from error
+        raise StoreError("Redis is full.", "Raise its maxmemory, or remove a model.") from error
     except (redis.ConnectionError, redis.TimeoutError) as error:
-        raise StoreError("Redis is not answering. Check that it runs at REDIS_URL.") from error
+        raise StoreError("Redis is not answering.", "Check that it runs at REDIS_URL.") from error
     except redis.RedisError as error:
         raise StoreError(f"Redis refused a command: {error}") from error

@@ -94,13 +94,14 @@ class SqliteStore(Store):
         return self._keys("substr(key, 1, ?) = ?", len(prefix), prefix)
 
     def delete(self, keys: Sequence[str]) -> None:
-        for key in keys:
-            with self._writing() as db:
+        if not keys:
+            return
+        with self._writing() as db:
+            for key in keys:
                 if table := _table(db, key):
                     db.execute(f"DROP TABLE {table}")
                     db.execute("DELETE FROM hashes WHERE key = ?", (key,))
-        if keys:
-            self._checkpoint("TRUNCATE")  # or the log would go on holding what was deleted
+        self._checkpoint("TRUNCATE")  # or the log would go on holding what was deleted
 
     def expire(self, key: str, at: float) -> None:
         with self._writing() as db:

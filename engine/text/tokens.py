@@ -64,6 +64,13 @@ class Unit(StrEnum):
         """A space-separated context as the table spells it: as near to plain text as can be."""
         return context if self is Unit.WORD else context.replace(" ", "").replace(_GAPS[" "], " ")
 
+    def context(self, field: str) -> str:
+        """The reverse of `field`."""
+        if self is Unit.WORD:
+            return field
+        opening = [START] * field.startswith(START)
+        return " ".join(opening + self.tokenise(_unescape(field.removeprefix(START))))
+
 
 def gap_between(left: str, right: str) -> str:
     """The space, if any, that belongs between two stretches of text."""

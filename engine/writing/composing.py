@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from engine.models.copies import CopyIndex
-from engine.models.records import Part
+from engine.models.voices import Voice
 from engine.replies import Reply
 from engine.requests import Request
 from engine.text.endings import last_word_end
@@ -26,9 +26,9 @@ class Composition:
     """A reply while it is being written. It is finished when it has no `job`."""
 
     def __init__(
-        self, request: Request, part: Part, copies: CopyIndex | None, effort: float
+        self, request: Request, voice: Voice, copies: Sequence[CopyIndex], effort: float
     ) -> None:
-        self._request, self._model = request, part.version.name
+        self._request, self._voice = request, voice
         self._earlier: list[str] = []  # the text before the job's `given`
         self._left = request.length
         self._opening: Judged | None = None
@@ -39,7 +39,7 @@ class Composition:
         random = Random((request.random_seed or 0) if request.repeats else None)
         job = Job(
             request,
-            part.layout,
+            voice,
             copies,
             random,
             request.seed,
@@ -68,7 +68,7 @@ class Composition:
                 error="Every try held a blocked word. Try another seed or a shorter length."
             )
         opening, text = self._opening.candidate, "".join(self._earlier)
-        return Reply(text=text, model=self._model, topic=opening.topic, note=opening.note)
+        return Reply.about(self._voice, text=text, topic=opening.topic, note=opening.note)
 
     def _accept(self, job: Job, best: Judged) -> None:
         self._opening = self._opening or best

@@ -7,6 +7,7 @@ from random import Random
 
 from engine.models.copies import CopyIndex
 from engine.models.records import Layout
+from engine.models.voices import Voice
 from engine.requests import Generator, Request
 from engine.text.blocklist import blocklist
 from engine.text.endings import last_sentence_end, last_word_end, unpaired
@@ -51,8 +52,8 @@ class Job:
     """One passage to be written. Most replies are a single passage."""
 
     request: Request
-    layout: Layout
-    copies: CopyIndex | None
+    voice: Voice
+    copies: Sequence[CopyIndex]  # of each of its models, unless copies are allowed
     random: Random
     given: str  # the seed, or the end of the passages so far
     room: int  # the most characters to add
@@ -63,9 +64,11 @@ class Job:
     splices: int = 0  # how often it was begun again, because it could only copy
     tries: int = field(init=False)
     best: Judged | None = field(init=False, default=None)
+    layout: Layout = field(init=False)
 
     def __post_init__(self) -> None:
         request = self.request
+        self.layout = self.voice.shares[0].model.parts[request.kind].layout
         share = min(1, _FULL_TRIES_UP_TO / self.room)
         varies = request.temperature_used > 0 or request.about or request.in_reply_to
         self.tries = max(2, int(_TRIES[request.generator] * share)) if varies else 1
@@ -93,7 +96,7 @@ class Job:
             return
         cost, safe = self._roughness(text, whole), None
         if self.copies and self._would_lead(cost):
-            short_copies, safe = self._copying(self.copies, candidate, text, starts)
+            short_copies, safe = self._copying(candidate, text, starts)
             cost += _SHORT_COPY * short_copies + _LONG_COPY * (safe is not None)
         if self._would_lead(cost):
             self.best = Judged(candidate, text, whole, cost, safe)
@@ -129,7 +132,7 @@ class Job:
         return _CUT * (not whole or cornered) + _UNPAIRED * min(unpaired(text), 2)
 
     def _copying(
-        self, copies: CopyIndex, candidate: Candidate, text: str, starts: Sequence[int]
+        self, candidate: Candidate, text: str, starts: Sequence[int]
     ) -> tuple[int, int | None]:
         """How many of its messages are the corpus's, and how much comes before a long copy."""
         stops, given = [*starts, len(text)], len(candidate.given)
@@ -141,6 +144,8 @@ class Job:
                 messages.insert(1, (given - len(respelled), respelled + added, len(respelled)))
         elif candidate.topic:
             messages.insert(0, (0, candidate.given, 0))
-        found = [(offset, copies.check(message, typed)) for offset, message, typed in messages]
+        found = [
+            (at, index.check(text, typed)) for at, text, typed in messages for index in self.copies
+        ]
         limits = [offset + copying.safe for offset, copying in found if copying.safe is not None]
         return sum(copying.whole for _, copying in found), min(limits, default=None)

@@ -18,7 +18,7 @@ _LONG, _LONGER = 16, 0.3  # past so many words, a sentence grows by this share o
 def polished(job: Job, writer: Writer[Any, Any], start: object, deadline: float) -> Judged | None:
     """The job's passage as steered, or its plain one where steering does no better."""
     plain, strength = job.best, _STRENGTH * job.request.steering
-    if not (plain and strength and job.is_steerable and writer.is_english):
+    if not (plain and strength and job.is_steerable and writer.understood(job)):
         return plain
     drawn = next(filter(None, plain.candidate.messages), "")[: job.room]
     words = len(Unit.WORD.tokenise(drawn.strip()))

@@ -80,7 +80,7 @@ class Search:
         before: str,
         aim: Aim,
         random: Random,
-        copies: CopyIndex | None,
+        copies: Sequence[CopyIndex],
     ) -> None:
         """`before` is what the message begins with."""
         self._lanes, self._critic, self._aim = lanes, critic, aim
@@ -135,8 +135,8 @@ class Search:
         ranked = sorted(zip(ranks, favours, steps, strict=True), key=itemgetter(0), reverse=True)
         floor = ranked[count][0] if len(ranked) > count else -math.inf
         kept = [_Step(max(s.weight, floor - favour), *s[1:]) for _, favour, s in ranked[:count]]
-        if self._copies and len(kept[0].path.tokens) + 1 >= RUN:
-            copied = self._copies.are_runs([(*s.path.tokens[1 - RUN :], s.token) for s in kept])
+        for index in self._copies if len(kept[0].path.tokens) + 1 >= RUN else ():
+            copied = index.are_runs([(*s.path.tokens[1 - RUN :], s.token) for s in kept])
             kept = [step for step, is_copy in zip(kept, copied, strict=True) if not is_copy] or kept
         return kept
 

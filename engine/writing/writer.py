@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, Self, TypeVar
 
 from engine.cache import Cache, Cached
-from engine.models.records import Model, Part
+from engine.models.records import Kind, Model, Part
 from engine.stores import Store
 from engine.writing.critic import network
 from engine.writing.judging import Candidate, Job
@@ -25,6 +25,10 @@ class Writer(Cached, ABC, Generic[_Part, _Start]):
     @abstractmethod
     def __init__(self, store: Store, model: Model, cache: Cache) -> None:
         """Load the model's part of this kind."""
+
+    @classmethod
+    def of(cls, store: Store, model: Model, kind: Kind, cache: Cache) -> Self:
+        return cache.get(model.parts[kind].version.nonce, lambda: cls(store, model, cache))
 
     @staticmethod
     @abstractmethod
@@ -58,6 +62,10 @@ class Writer(Cached, ABC, Generic[_Part, _Start]):
     @abstractmethod
     def common_tokens(self) -> Iterable[tuple[str, int]]:
         """Enough of its word tokens, with counts, to tell its language by."""
+
+    def understood(self, job: Job) -> bool:
+        """Whether the critic can read the job's voice."""
+        return self.is_english
 
     @cached_property
     def is_english(self) -> bool:

@@ -26,3 +26,17 @@ def test_content_is_never_empty_or_too_long(text, times):
 
 def test_block_markup_is_escaped_at_the_start_of_a_line():
     assert markup.escape("# a\n > b\n1. c\n-# d - e") == "\\# a\n \\> b\n1\\. c\n\\-# d - e"
+
+
+def test_a_link_keeps_its_underscores():
+    for link in ("https://example.org/a_b_c", "HTTPS://example.org/@a_b/c_d~e"):
+        assert markup.escape(f"_ {link}") == f"\\_ {link}"
+    assert "\\@everyone" in markup.escape("https://example.org/@everyone")
+
+
+@given(marked_up)
+def test_the_voice_is_read_from_the_small_print_alone(text):
+    small_print = markup.small_print("scene", ["a", "my_play/b:2+c"], "temperature 1")
+    assert (
+        markup.voice_of(markup.content(Answer(text, small_print=small_print), 1)) == "my_play/b:2+c"
+    )

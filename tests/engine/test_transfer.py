@@ -117,7 +117,7 @@ def furnished(embedded, add_village):
     teach(embedded, ["a b"])
     Catalog(embedded).set_default("m")
     Servers(embedded, ServerSettings(prefix="!")).change(7, lambda _: {"model": "m", "prefix": "?"})
-    BallotBox(embedded).cast(7, 1, Posted(1, time.time(), "a b"), "m", ["a b"], 1)
+    BallotBox(embedded).cast(7, 1, Posted(1, time.time(), "a b"), ["m"], ["a b"], 1)
 
 
 def test_a_backup_moves_everything_between_stores(

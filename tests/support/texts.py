@@ -15,3 +15,17 @@ VOCABULARY = {word.lower() for slot in _SLOTS for phrase in slot for word in phr
 def village(count=600, seed=0):
     random = Random(seed)
     return [" ".join(map(random.choice, _SLOTS)) + "." for _ in range(count)]
+
+
+OWN_THINGS = {"ROMEO": THINGS[:4], "Friar Laurence": THINGS[4:]}
+
+
+def play(count=300):
+    """Two speakers who each talk of their own things, and one who says too little for a voice."""
+    lines = [
+        (who, text)
+        for text in village(count)
+        for who, things in OWN_THINGS.items()
+        if any(thing in text for thing in things)
+    ]
+    return [*lines, *[("Page", "Anon, anon.")] * 9]

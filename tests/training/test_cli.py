@@ -91,3 +91,14 @@ def test_replaced_text_is_gone_from_every_part(cli, embedded, add_village):
     model = Catalog(embedded).refresh().get("village")
     assert model.lstm is None
     assert embedded.keys("prattle:model:") == embedded.keys(model.markov.version.prefix)
+
+
+def test_a_model_can_be_limited_to_some_servers(cli, text):
+    def servers():
+        return cli("models", "--json").json[0]["servers"]
+
+    assert cli("train", text, "--only", "markov", "--servers", "7,8", "--server", 9).code == 0
+    assert servers() == [7, 8, 9]
+    assert cli("limit", "my-village", "mine").refused("ids")
+    assert cli("limit", "my-village", "all").code == cli("rename", "my-village", "v").code == 0
+    assert servers() == "all"

@@ -11,6 +11,7 @@ from engine.models.catalog import Catalog
 from tests.conftest import ask, teach
 from tests.support.recipes import at_step
 from tests.support.texts import village
+from training.corpus import loading
 
 
 @pytest.fixture(autouse=True)
@@ -93,3 +94,24 @@ def test_sigterm_stops_the_whole_sync(cli, embedded, quick, step):
         assert cli("sync", "in").refused("Stopped")
     assert Catalog(embedded).refresh().get("b").lstm is None
     assert "a, lstm: trained" in cli("sync", "in").out
+
+
+def test_a_limit_is_applied_without_retraining(cli, embedded):
+    Path("in").mkdir()
+    Path("in/a.txt").write_text("a b")
+    assert cli("sync", "in").code == 0
+    Path("in/prattle.toml").write_text("[a]\nservers = [7, 8]")
+    assert "a, markov: up to date" in cli("sync", "in").out
+    assert Catalog(embedded).refresh().get("a").servers == (7, 8)
+
+
+def test_what_an_earlier_release_misread_is_trained_again(cli, embedded, monkeypatch):
+    Path("in").mkdir()
+    Path("in/book.txt").write_text("a b")
+    Path("in/WhatsApp Chat with +44 7700 900123.txt").write_text("1/2/24, 10:00 - Ada: hello\n" * 3)
+    with monkeypatch.context() as patch:
+        patch.setattr(loading, "READERS", 0)
+        cli("sync", "in")
+    said = cli("sync", "in").out
+    assert "book, markov: up to date" in said
+    assert "WhatsApp-Chat-with, markov: trained" in said

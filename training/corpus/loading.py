@@ -31,6 +31,8 @@ from training.corpus.speakers import Speakers
 
 Say = Callable[[str], None]
 _BATCH = 1000  # messages
+READERS = 2
+"""Raised when a file would be read differently, so that `sync` reads its files again."""
 
 
 def load(names: Sequence[str], options: ReadOptions, say: Say) -> Corpus:
@@ -49,6 +51,7 @@ def load(names: Sequence[str], options: ReadOptions, say: Say) -> Corpus:
         names=tuple(map(sources.short_name, names)),
         places=digest(repr((places, options.field, options.where)).encode()),
         text=text_digest,
+        readers=READERS,
         from_chats=gatherer.from_chats,
     )
     layout, speakers = gatherer.layouts.most_common(1)[0][0], gatherer.speakers.heard

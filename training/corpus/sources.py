@@ -21,6 +21,7 @@ from engine.errors import PrattleError
 from training.corpus.exports import Export, exports_among
 
 STDIN = "-"
+_PHONE_NUMBER = re.compile(r"\W?\+\d(?:\W{0,2}\d){6,}")
 ZIP_MAGIC = b"PK\3\4"
 MAX_BYTES = 1 << 30
 """The most that one source may hold, unpacked."""
@@ -54,7 +55,8 @@ def short_name(source: str) -> str:
     """The source's own name, without the folders, host or query that may be private."""
     if is_url(source):
         return PurePosixPath(unquote(urlsplit(source).path)).name or "download"
-    return "stdin" if source == STDIN else Path(source).absolute().resolve().name
+    name = "stdin" if source == STDIN else Path(source).absolute().resolve().name
+    return _PHONE_NUMBER.sub("", name)  # WhatsApp names a chat with a stranger by it
 
 
 def stem(source: str) -> str:

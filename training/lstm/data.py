@@ -1,9 +1,12 @@
 """Setting validation text aside, and starting a network from the text's own statistics."""
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from engine.lstm.network import Network
+from engine.text.stream import BOUNDARY
+from training.cast import Cast
 from training.lstm.recipe import Recipe
 from training.lstm.scoring import as_tensor
 
@@ -13,13 +16,24 @@ _BLOCK = 512
 
 def split(stream: bytes) -> tuple[Tensor, Tensor]:
     """Training and validation text. The latter is blocks from all over, the same every time."""
-    wanted = min(max(_SHARE * len(stream), _LEAST), _MOST, len(stream) / 10)
+    return _split(as_tensor(stream))
+
+
+def speakers_of(stream: bytes, cast: Cast) -> Tensor | None:
+    """For each byte of the training text, its speaker's row."""
+    if not cast.speakers:
+        return None
+    ends = np.flatnonzero(np.frombuffer(stream, np.uint8) == BOUNDARY[0])
+    return _split(torch.from_numpy(cast.said_by.repeat(np.diff(ends, prepend=-1))))[0]
+
+
+def _split(whole: Tensor) -> tuple[Tensor, Tensor]:
+    wanted = min(max(_SHARE * len(whole), _LEAST), _MOST, len(whole) / 10)
     block = int(min(_BLOCK, wanted))
-    stride = int(len(stream) // (wanted // block))
-    view, starts = memoryview(stream), range(0, len(stream), stride)
-    training = b"".join(view[start : start + stride - block] for start in starts)
-    validation = b"".join(view[start + stride - block : start + stride] for start in starts)
-    return as_tensor(training), as_tensor(validation)
+    stride = int(len(whole) // (wanted // block))
+    stretches = torch.split(whole, stride)
+    training = torch.cat([stretch[: stride - block] for stretch in stretches])
+    return training, torch.cat([stretch[stride - block :] for stretch in stretches])
 
 
 @torch.no_grad()

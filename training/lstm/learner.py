@@ -11,12 +11,22 @@ from training.lstm.hardware import Hardware
 from training.lstm.recipe import Recipe
 
 _RESTART_EVERY = 4  # steps between moving one lane elsewhere, with its memory wiped
+_UNNAMED_EVERY = 5  # lanes
+SPEAKER_RATE = 0.1
 
 
 class Learner:
     """Reads the text in parallel lanes, each carrying its memory from one step to the next."""
 
-    def __init__(self, network: Network, text: Tensor, recipe: Recipe, hardware: Hardware) -> None:
+    def __init__(
+        self,
+        network: Network,
+        text: Tensor,
+        recipe: Recipe,
+        hardware: Hardware,
+        speakers: Tensor | None = None,
+    ) -> None:
+        """`speakers` has the row of each byte's speaker."""
         device = hardware.device
         self.network, self.recipe, self.steps = network.to(device), recipe, 0
         self._text, self._dtype = text.to(device), hardware.dtype
@@ -27,20 +37,28 @@ class Learner:
         self._optimiser = torch.optim.AdamW(
             network.parameters(), betas=(0.9, 0.99), weight_decay=recipe.decay, fused=True
         )
-        self._squares = torch.zeros(len(network.table), device=device)  # Adagrad's, one a row
+        self._speakers = None if speakers is None else speakers.to(device)
+        self._table = _Rows(network.table, recipe.table_inertia)
+        self._speaker_rows = _Rows(network.speakers, recipe.table_inertia)
         # Random numbers are slow, so weight-drop masks are windows on one long one.
         self._drops = self._kept(recipe.weight_drop, 8 * units**2)
 
     def step(self, pace: float) -> float:
         """Learn from the next stretch of each lane, at `pace` times the full rates."""
         recipe, network = self.recipe, self.network
-        window = self._text[(self._places + self._window) % len(self._text)]  # [time, lanes]
+        places = (self._places + self._window) % len(self._text)  # [time, lanes]
+        window = self._text[places]
         slots = network.slots(histories(window[:-1])).flatten(0, 1)  # [bytes, n-grams]
         present = self._kept(recipe.ngram_drop, *slots.shape).float()
         present[:, 0] = 1  # the last byte itself is never hidden
         inputs = functional.embedding_bag(
             slots, network.table, mode="sum", per_sample_weights=present
         )
+        if self._speakers is not None:
+            # Some lanes are told of no speaker, so that the model as a whole has a voice too.
+            named = torch.arange(recipe.lanes, device=places.device) % _UNNAMED_EVERY != 0
+            rows = (self._speakers[places[HISTORY:]] * named).view(-1, 1).long()
+            inputs += network.speakers[rows[:, 0]]
         logits = self._logits(inputs.requires_grad_().view(recipe.span, recipe.lanes, -1))
         loss = functional.cross_entropy(logits.flatten(0, 1), window[HISTORY:].flatten().long())
         loss.backward()  # type: ignore[no-untyped-call]
@@ -50,7 +68,9 @@ class Learner:
         self._optimiser.step()
         self._optimiser.zero_grad()
         assert inputs.grad is not None
-        self._move_table(slots, present, inputs.grad, recipe.table_rate * pace)
+        self._table.move(slots, present, inputs.grad, recipe.table_rate * pace)
+        if self._speakers is not None:
+            self._speaker_rows.move(rows, (rows > 0).float(), inputs.grad, SPEAKER_RATE * pace)
 
         self.steps += 1
         self._places += recipe.span
@@ -79,17 +99,24 @@ class Learner:
         weight, bias = (tensor.to(self._dtype) for tensor in network.head.parameters())
         return functional.linear(torch.cat([inputs, outputs], -1), weight, bias).float()
 
-    def _move_table(self, slots: Tensor, present: Tensor, gradient: Tensor, rate: float) -> None:
-        """Row-wise Adagrad, which touches only the rows that were used."""
-        squares = gradient.square().mean(1, keepdim=True)
-        if self.steps == 0:
-            self._squares += self.recipe.table_inertia * squares.mean() + 1e-30
-        self._squares.index_add_(0, slots.flatten(), (squares * present.square()).flatten())
-        scales = -rate * present * self._squares[slots].rsqrt()
-        moves = gradient[:, None] * scales[:, :, None]
-        self.network.table.index_add_(0, slots.flatten(), moves.flatten(0, 1))
-
     def _kept(self, share: float, *shape: int) -> Tensor:
         """A dropout mask."""
         kept = torch.rand(shape, device=self._text.device) >= share
         return (kept / (1 - share)).to(self._dtype)
+
+
+class _Rows:
+    """Embeddings that learn by row-wise Adagrad, which touches only the rows that were used."""
+
+    def __init__(self, rows: Tensor, inertia: float) -> None:
+        self._rows, self._inertia = rows, inertia
+        self._squares: Tensor | None = None
+
+    def move(self, slots: Tensor, present: Tensor, gradient: Tensor, rate: float) -> None:
+        squares = gradient.square().mean(1, keepdim=True)
+        if self._squares is None:
+            self._squares = (self._inertia * squares.mean() + 1e-30).repeat(len(self._rows))
+        self._squares.index_add_(0, slots.flatten(), (squares * present.square()).flatten())
+        scales = -rate * present * self._squares[slots].rsqrt()
+        moves = gradient[:, None] * scales[:, :, None]
+        self._rows.index_add_(0, slots.flatten(), moves.flatten(0, 1))

@@ -47,7 +47,7 @@ def changes(values: NDArray[np.integer]) -> NDArray[np.bool_]:
     return changed
 
 
-def count(ids: Ints, highest: int) -> Iterator[Counted]:
+def count(ids: Ints, highest: int, *, prune: bool = True) -> Iterator[Counted]:
     """The tables of orders 1 to `highest`. No context reaches back past its message's start."""
     tokens, at = stable_order(ids[1:])
     at = at + 1
@@ -59,7 +59,11 @@ def count(ids: Ints, highest: int) -> Iterator[Counted]:
         tokens, came_from = stable_order(ids[at - order])
         at, gram, context = at[came_from], gram[came_from], context[came_from]
         new_context = changes(tokens) | changes(context)
-        if order > EXACT_ORDERS and (pruned := pruned or int(new_context.sum()) > PRUNE_ABOVE):
+        if (
+            prune
+            and order > EXACT_ORDERS
+            and (pruned := pruned or int(new_context.sum()) > PRUNE_ABOVE)
+        ):
             keep = branches[context]
             at, gram, tokens, new_context = at[keep], gram[keep], tokens[keep], new_context[keep]
         goes_on = tokens != 0

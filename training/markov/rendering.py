@@ -11,6 +11,7 @@ from training.markov.counting import Counted, Ints
 
 Pairs = list[bytes]
 _BATCH = 4000  # grams in one write: a few milliseconds of Redis's time
+_ALWAYS_KNOWN = 1000  # numbers, which spares the many small tables of speakers from teaching any
 _SPACE, _NEWLINE = b" \n"
 
 
@@ -33,7 +34,11 @@ class Renderer:
 
     def expect(self, counts: Ints) -> None:
         """Learn the numbers that the next rows will hold."""
-        self._numbers = np.flatnonzero(np.bincount(counts)).astype(np.int32)
+        if len(self._numbers) and counts.max(initial=0) < _ALWAYS_KNOWN:
+            return
+        wanted = np.bincount(counts, minlength=_ALWAYS_KNOWN)
+        wanted[:_ALWAYS_KNOWN] = 1
+        self._numbers = np.flatnonzero(wanted).astype(np.int32)
         self._first_number = len(self._spans)
         self._add(list(map(str, self._numbers.tolist())))
 

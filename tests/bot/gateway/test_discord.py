@@ -59,6 +59,11 @@ async def test_help_models_and_privacy(world):
         assert "never store or log" in (await ask("privacy")).content
 
 
+async def test_help_explains_one_command(world):
+    assert "--min-length" in (await world.say("!help markov")).content
+    assert "chime 5" in (await world.slash("help", command="config")).content
+
+
 async def test_model_autocomplete(world, embedded):
     teach(embedded, ["a b"], "other")
     choices = await world.ada.autocomplete(world.channel, "markov", "model", "VIL")
@@ -77,12 +82,19 @@ async def test_model_autocomplete(world, embedded):
         ("!markov " + "x" * 501, "at most 500"),
         ("!markov see https://example.org", "link"),
         ("!markov --about DISCORD.gg/abc", "link"),
-        ("!lstm hi", "--only lstm"),
+        ("!lstm hi", "lstm part yet. My host can mend that."),
+        ("!markov --polish 3", "0 to 2"),
+        ("!markov --lenght 9", "Did you mean --length"),
+        ("!markov --min-length 90 --length 9", "more than"),
+        ("!as vilage hi", "Did you mean village"),
+        ("!scene", "Name a voice"),
+        ("!help markof", "Did you mean markov"),
     ],
     ids=lambda value: value[:24],
 )
 async def test_mistakes_get_a_short_answer(world, line, cause):
-    assert cause in (await world.say(line)).content
+    content = (await world.say(line)).content
+    assert (cause in content, "prattle " in content) == (True, False)
 
 
 async def test_with_no_model(open_world):
@@ -127,9 +139,9 @@ async def test_buttons_work_after_a_restart_with_nothing_stored(world, embedded)
     first, about = await world.say(f"!markov {seed}"), await world.slash("markov", about="violin")
     await world.restart()
     assert text(await world.click(first, "Again", world.bo)).startswith(seed + " ")
-    assert text(await world.click(first, "Continue")).startswith(text(first) + " ")
+    assert text(await world.click(first, "Continue", world.bo)).startswith(text(first) + " ")
     assert "violin" in text(about)
-    assert "violin" in text(await world.click(about, "Again"))
+    assert "violin" in text(await world.click(about, "Again", world.bo))
     await world.click(first, "👍")
     stored = repr([embedded.read(key) for key in embedded.keys("")])
     assert "secret" not in stored

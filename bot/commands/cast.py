@@ -1,0 +1,126 @@
+"""The commands about who is there: `as`, `scene` and `voices`."""
+
+import asyncio
+import math
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from bot.calls import Answer, Call
+from bot.commands import generating
+from bot.commands.command import Command
+from bot.commands.generating import ABOUT, MODEL, POLISH, SEED, TEMPERATURE, VOICE
+from bot.commands.options import Option
+from bot.markup import small_print
+from bot.services import Services
+from engine.errors import PrattleError, UnknownNameError
+from engine.models.catalog import Catalog
+from engine.models.records import speaker_key
+from engine.models.voices import Share, Voice, all_shares, choose_voice, short_name
+from engine.replies import Reply
+from engine.requests import Generator, Request
+from engine.scenes import DEFAULT_LINES, next_line
+
+_MAX_LINES, _PER_PAGE, _SAMPLE_LENGTH, _LONGEST_NAME = 10, 8, 110, 4
+_SPEAKER = replace(VOICE, positional=True)
+VOICES = replace(_SPEAKER, name="voices", summary="Who takes turns, with spaces between them")
+_LINES = Option("lines", "How many lines", int, (1, _MAX_LINES))
+_OF_MODEL = replace(MODEL, summary="Show only this model's", positional=True)
+_PAGE = Option("page", "Which page", int, (1, 9999))
+
+
+def _first_voice(catalog: Catalog, call: Call, text: str) -> tuple[Voice, str]:
+    """The voice that a text begins with, and the rest. A name may be of several words."""
+    words = re.findall(r"\S+(?:\s*\+\s*\S+|(?<=\+)\s+\S+)*\s*", text)
+    if not words:
+        raise UnknownNameError(f"Name a voice. {call.server.prefix}voices lists them.")
+    keys = {share.speaker.key for share in all_shares(catalog, None) if share.speaker}
+    longer = range(min(len(words), _LONGEST_NAME), 1, -1)
+    size = next(
+        (n for n in longer if speaker_key(re.split("[+/]", "".join(words[:n]))[-1]) in keys), 1
+    )
+    name, model = "".join(words[:size]).strip().rstrip(",:"), call.values.get(MODEL.name)
+    return choose_voice(catalog, "markov", name, model, call.usual_voices), "".join(words[size:])
+
+
+async def _as(services: Services, call: Call) -> Answer:
+    text = " ".join(call.values.get(option.name, "") for option in (_SPEAKER, SEED))
+    voice, seed = _first_voice(await services.catalog(call.caller), call, text)
+    call = replace(call, values={**call.values, VOICE.name: voice.name, SEED.name: seed})
+    return await generating.respond(services, call, generating.request_of(Generator.MARKOV, call))
+
+
+async def _scene(services: Services, call: Call) -> Answer:
+    catalog, rest = await services.catalog(call.caller), call.values.get(VOICES.name, "")
+    voices: list[str] = []
+    while rest or not voices:
+        voice, rest = _first_voice(catalog, call, re.sub(r"^(?:and|vs\.?|&)\s", "", rest))
+        voices.append(voice.name)
+    asked, lines = generating.request_of(Generator.MARKOV, call), list[Reply]()
+    shaping = {"temperature": asked.temperature, "polish": asked.polish}
+    for _ in range(_LINES.whole_number(call.values) or DEFAULT_LINES):
+        request = next_line(voices, lines, asked.about).model_copy(update=shaping)
+        lines.append(await services.ask(call, request))
+    spoken = reversed(dict.fromkeys(line.voice for line in reversed(lines)))  # the last one last
+    return Answer(
+        "\n".join(f"{line.speaker}: {' '.join(line.text.split())}" for line in lines),
+        small_print=small_print(
+            "scene", list(spoken)[-4:], f"temperature {asked.temperature_used:g}"
+        ),
+    )
+
+
+async def _voices(services: Services, call: Call) -> Answer:
+    catalog, named = await services.catalog(call.caller), call.values.get(_OF_MODEL.name, "")
+    page = _PAGE.whole_number(call.values) or 1
+    if (words := named.split()) and words[-1].isdecimal() and named not in catalog.names():
+        named, page = " ".join(words[:-1]), max(1, int(words[-1]))  # as in `voices play 2`
+    first = choose_voice(catalog, None, None, named or None, call.usual_voices).models[0]
+    shares = [s for s in all_shares(catalog, first) if not named or s.model is first]
+    pages = math.ceil(len(shares) / _PER_PAGE)
+    page = min(page, pages)
+
+    async def line(share: Share) -> str:
+        name = short_name(share) if share.model is first else share.name
+        generator = Generator(next(iter(share.model.parts)))
+        with suppress(PrattleError):
+            sample = Request(generator=generator, voice=share.name, length=_SAMPLE_LENGTH)
+            return f"{name}: {' '.join((await services.ask(call, sample)).text.split())}"
+        return name
+
+    lines = await asyncio.gather(*map(line, shares[(page - 1) * _PER_PAGE : page * _PER_PAGE]))
+    prefix = call.server.prefix
+    lines += ["", f"Try {prefix}as NAME Hello."]
+    if pages > 1:
+        onward = " ".join(
+            filter(None, (f"{prefix}voices", named and first.name, str(page % pages + 1)))
+        )
+        lines[-1] += f" This is page {page} of {pages}; {onward} is the next."
+    return Answer("\n".join(lines))
+
+
+COMMANDS = (
+    Command(
+        "as",
+        "Speak in a voice, or a mix of voices.",
+        _as,
+        (_SPEAKER, SEED, *generating.CHAIN_OPTIONS),
+        "NAME Good night",
+        begins_talk=True,
+    ),
+    Command(
+        "scene",
+        "Let voices take turns in a short dialogue.",
+        _scene,
+        (VOICES, _LINES, ABOUT, TEMPERATURE, MODEL, POLISH),
+        "NAME NAME --about love",
+        begins_talk=True,
+    ),
+    Command(
+        "voices",
+        "List who is here, with a line from each.",
+        _voices,
+        (_OF_MODEL, _PAGE),
+        begins_talk=True,
+    ),
+)

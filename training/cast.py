@@ -1,0 +1,38 @@
+"""The speakers of a corpus who get a voice."""
+
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.models.records import Speaker, speaker_key
+from training.corpus import Corpus
+
+MIN_MESSAGES, MAX_SPEAKERS = 10, 500
+_LONGEST_NAME = 60
+
+
+@dataclass(frozen=True)
+class Cast:
+    speakers: tuple[Speaker, ...]
+    said_by: NDArray[np.int16]
+    """For each message: its speaker's place, counted from 1, or 0 for anyone else."""
+
+
+def cast_of(corpus: Corpus) -> Cast:
+    said_by = np.frombuffer(corpus.said_by, np.intc) + 1
+    messages = np.bincount(said_by, minlength=1)
+    messages[0] = 0
+    places, speakers = np.zeros(len(messages), np.int16), dict[str, Speaker]()
+    for number in np.argsort(-messages, kind="stable")[:MAX_SPEAKERS]:
+        if messages[number] < MIN_MESSAGES:
+            break
+        name = corpus.speakers[number - 1][:_LONGEST_NAME]
+        stem = speaker_key(name) or "someone"
+        key = next(
+            k for n in count(1) if (k := stem if n == 1 else f"{stem[:35]}-{n}") not in speakers
+        )
+        speakers[key] = Speaker(name=name, key=key, messages=int(messages[number]))
+        places[number] = len(speakers)
+    return Cast(tuple(speakers.values()), places[said_by])
