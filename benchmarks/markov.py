@@ -27,11 +27,12 @@ Row = tuple[str, str, str, str, str]
 
 
 def speaker(lab: Lab, model: str) -> Callable[..., str]:
-    """One reply at a time from a new engine, with the default copy check and blocklist."""
+    """One reply at a time from a new engine, unsteered, with the copy check and blocklist."""
     engine = Engine(RedisStore(lab.redis.url))
 
     def speak(seed: str = "", **options: object) -> str:
-        request = Request(generator="markov", model=model, seed=seed, blocked=_BLOCKED, **options)
+        options = {"polish": 0, "blocked": _BLOCKED} | options
+        request = Request(generator="markov", model=model, seed=seed, **options)
         return engine.answer([request])[0].checked().text
 
     return speak
@@ -162,7 +163,7 @@ def enwik8(lab: Lab) -> Iterator[Row]:
         )
         theirs = lab.run(*_PEER, lab.enwik8, saved)
         first, their_first = (
-            lab.prattle("markov", "--model", "enwik8", "--order", 3),
+            lab.prattle("markov", "--model", "enwik8", "--order", 3, "--polish", 0),
             lab.run(*_PEER, saved),
         )
         runs.append(

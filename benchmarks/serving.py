@@ -50,6 +50,7 @@ async def _measure(lab: Lab, serving: psutil.Process) -> str:
 
     jobs = {
         "`!markov`": markov,
+        "`!markov --polish 0`": lambda: f"{markov()} --polish 0",
         "`!markov`, a new temperature each time": lambda: f"{markov()} -t {random.uniform(0.3, 2)}",
         "`!markov`, a 500-character seed": lambda: (
             "!markov --model both " + "It was a dark night. " * 23 + "It was"
@@ -86,13 +87,20 @@ async def _measure(lab: Lab, serving: psutil.Process) -> str:
             sum(psutil.Process(lab.redis.process.pid).cpu_times()[:2]),
         )
         record(
-            "100 a second, half `!markov` and half `!lstm`",
-            await paced(100, 20),
+            "50 a second, half `!markov` and half `!lstm`",
+            await paced(50, 40),
             sum(serving.cpu_times()[:2]) - before,
         )
         redis_cpu = (
             sum(psutil.Process(lab.redis.process.pid).cpu_times()[:2]) - redis_before
         ) / 2000
+
+        before = sum(serving.cpu_times()[:2])
+        record(
+            "A flood: 90 a second, likewise",
+            await paced(90, 10),
+            sum(serving.cpu_times()[:2]) - before,
+        )
 
         command = (
             lab.prattle,

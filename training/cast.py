@@ -1,13 +1,15 @@
 """The speakers of a corpus who get a voice."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.models.records import Speaker, speaker_key
 from training.corpus import Corpus
+from training.markov import counting
 
 MIN_MESSAGES, MAX_SPEAKERS = 10, 500
 _LONGEST_NAME = 60
@@ -36,3 +38,15 @@ def cast_of(corpus: Corpus) -> Cast:
         speakers[key] = Speaker(name=name, key=key, messages=int(messages[number]))
         places[number] = len(speakers)
     return Cast(tuple(speakers.values()), places[said_by])
+
+
+def ids_by_speaker(ids: counting.Ints, cast: Cast) -> Iterator[tuple[Speaker, counting.Ints]]:
+    """Each speaker's messages, as a corpus of their own."""
+    if not cast.speakers:
+        return
+    places, came_from = counting.stable_order(
+        cast.said_by.repeat(np.diff(np.flatnonzero(ids == 0)))
+    )
+    bounds = np.ascontiguousarray(places).searchsorted(np.arange(1, len(cast.speakers) + 2))
+    for speaker, (start, stop) in zip(cast.speakers, pairwise(bounds), strict=True):
+        yield speaker, np.append(ids[:1], ids[1:][came_from[start:stop]])

@@ -23,34 +23,38 @@ class LstmLanes:
         self,
         sampler: Sampler,
         memory: list[Tensor],
-        is_known: Callable[[str], bool],
+        merit: Callable[[str], float | None],
         temperature: float,
         blend: bool,
         random: Random,
     ) -> None:
-        self._sampler, self._is_known = sampler, is_known
+        """`merit` is a word's, or none for a word that is not allowed."""
+        self._sampler, self._merit = sampler, merit
         self._temperature, self._blend = temperature, blend
         self._noise = np.random.default_rng(random.getrandbits(64))
         self._ended = [False]
         self._memory = memory
 
-    def extend(self, parents: Sequence[int]) -> list[str]:
+    def extend(self, parents: Sequence[int]) -> tuple[list[str], list[float]]:
         noise = torch.from_numpy(self._noise.random((_LONGEST_WORD, len(parents)), np.float32))
         with archive.running():
             self._memory, written = self._sampler.words(
                 self._memory, list(parents), self._temperature, noise, self._blend
             )
         drawn = list(map(bytes, written))
-        tokens = [
-            END if self._ended[p] else self._token(d) for p, d in zip(parents, drawn, strict=True)
+        judged = [
+            (END, 0.0) if self._ended[p] else self._judge(d)
+            for p, d in zip(parents, drawn, strict=True)
         ]
         self._ended = [word.endswith(BOUNDARY) for word in drawn]
-        return tokens
+        return [token for token, _ in judged], [merit for _, merit in judged]
 
-    def _token(self, drawn: bytes) -> str:
+    def _judge(self, drawn: bytes) -> tuple[str, float]:
+        """A word's token and its merit; no token if it is unfinished, or not allowed."""
         if not (drawn[-1:].isspace() or drawn.endswith(BOUNDARY)):
-            return ""
-        word = drawn[:-1].decode()
-        tokens = Unit.WORD.tokenise(word)
-        is_known = len(tokens) == 1 and all(map(self._is_known, words_in(word)))
-        return tokens[0] if is_known else ""
+            return "", 0
+        text = drawn[:-1].decode()
+        tokens, merits = Unit.WORD.tokenise(text), list(map(self._merit, words_in(text)))
+        if len(tokens) != 1 or None in merits:
+            return "", 0
+        return tokens[0], sum(filter(None, merits))

@@ -11,9 +11,11 @@ import torch
 from torch import Tensor
 
 from engine.cache import Cache
+from engine.errors import DamageError
 from engine.lstm import archive, known_words, warm_ups, weights
+from engine.lstm.habits import Habits
 from engine.lstm.lanes import LstmLanes
-from engine.models.keys import ARCHIVE
+from engine.models import keys
 from engine.models.records import LstmPart, Model
 from engine.models.voices import Share, Voice
 from engine.requests import Generator, Request
@@ -25,7 +27,7 @@ from engine.writing.search import Lanes
 from engine.writing.writer import Writer
 
 _MAX_CHARACTER_BYTES = 4
-EMPHASIS = 1.5
+_HABIT = 2.0  # the power of a word's odds; the critic pulls every speaker the other way
 _BREADTH = {Generator.LSTM: (8, 24), Generator.BLEND: (6, 18)}
 _WARMER = 0.3  # the critic makes text plainer, as cooling does, so its words are drawn warmer
 
@@ -36,7 +38,7 @@ class LstmWriter(Writer[LstmPart, Job]):
     def __init__(self, store: Store, model: Model, cache: Cache) -> None:
         part = model.lstm
         assert part
-        stored = store.get_blob(part.version.key(ARCHIVE))
+        stored = store.get_blob(part.version.key(keys.ARCHIVE))
         self._warm_ups = warm_ups.load(store, part.version)
         self._rows = {speaker.key: row for row, speaker in enumerate(part.speakers, 1)}
         self._size = 2 * len(stored)
@@ -45,10 +47,13 @@ class LstmWriter(Writer[LstmPart, Job]):
         )
         assert sampler
         self._sampler, self._store, self._model = sampler, store, model
+        self._version, self._cache = part.version, cache
 
     @staticmethod
     def verify(store: Store, part: LstmPart, thorough: bool) -> None:
         weights.load(store, part.version)
+        if store.size(part.version.key(keys.HABITS)) != len(part.speakers):
+            raise DamageError("a speaker's words are missing")
 
     @staticmethod
     def compile(store: Store, part: LstmPart) -> None:
@@ -87,12 +92,12 @@ class LstmWriter(Writer[LstmPart, Job]):
         # The gap is given, or the seed's last word would grow.
         gap = b" " if continues else BOUNDARY * bool(given)
         prompt = job.random.choice(self._warm_ups) + given.rstrip().encode() + gap
-        known = partial(self._is_known, set(words_in(request.seed)))
+        merit = partial(self._merit, set(words_in(request.seed)), self._habits(job))
         temperature = request.temperature_used * (1 + _WARMER * min(1, request.steering))
         blend = request.generator is Generator.BLEND
         with archive.running():
             memory = self._sampler.read(list(prompt), self._voice(job))
-        lanes = LstmLanes(self._sampler, memory, known, temperature, blend, job.random)
+        lanes = LstmLanes(self._sampler, memory, merit, temperature, blend, job.random)
         return replace(plain, messages=[""] * (bool(given) and not continues)), lanes
 
     def breadth(self, job: Job) -> tuple[int, int]:
@@ -104,17 +109,35 @@ class LstmWriter(Writer[LstmPart, Job]):
         voice = Voice((Share(self._model),))
         jobs = [Job(request, voice, (), Random(n), "", 80, 0) for n in range(16)]
         text = " ".join(message for each in self.draw(jobs) for message in each.messages)
-        return Counter(word for word in words_in(text) if self._is_known((), word)).items()
+        return Counter(word for word in words_in(text) if self._merit((), (), word) == 0).items()
 
     def _voice(self, job: Job) -> Tensor:
         """[1, speakers]: the weight of each speaker's row."""
         shares, rows = job.voice.shares, torch.zeros(1, 1 + len(self._rows))
         for share in shares:
             rows[0, self._rows[share.speaker.key] if share.speaker else 0] += share.weight
-        return rows * (EMPHASIS / sum(share.weight for share in shares))
+        return rows / rows.sum()
 
-    def _is_known(self, seeded: Container[str], word: str) -> bool:
-        return word in self._words or word in seeded or not self._words
+    def _habits(self, job: Job) -> list[tuple[Habits, float]]:
+        """Each speaker's, with their share of the voice."""
+        version, total = self._version, sum(share.weight for share in job.voice.shares)
+        weights = {s.speaker.key: s.weight / total for s in job.voice.shares if s.speaker}
+        return [
+            (
+                self._cache.get(
+                    (version.nonce, "habits", key), partial(Habits, self._store, version, key)
+                ),
+                weight,
+            )
+            for key, weight in weights.items()
+        ]
+
+    def _merit(
+        self, seeded: Container[str], habits: Sequence[tuple[Habits, float]], word: str
+    ) -> float | None:
+        if self._words and word not in self._words and word not in seeded:
+            return None
+        return _HABIT * sum(weight * own.log_odds(word) for own, weight in habits)
 
     @cached_property
     def _words(self) -> frozenset[str]:

@@ -78,15 +78,19 @@ class Passage:
                 given = self._lead_for(given, english) + given if given == plain.topic else given
                 contexts = [(token,) for token in stand_ins]
                 return replace(plain, given=given, messages=[], note=""), ChainLanes(
-                    self._walker, contexts
+                    self._walker, job.voice, contexts
                 )
             is_known |= not any(map(str.isalnum, tokens[-1]))  # a smiley is passed over
         if is_known and plain.messages[0]:
             context = seeds.opening(chain, given, self._order, may_end=bool(plain.topic))
-            return replace(plain, messages=[]), ChainLanes(self._walker, [context or (START,)])
+            return replace(plain, messages=[]), ChainLanes(
+                self._walker, job.voice, [context or (START,)]
+            )
         if is_known and plain.topic:
             return None
-        return replace(plain, messages=[""] * bool(given)), ChainLanes(self._walker, [(START,)])
+        return replace(plain, messages=[""] * bool(given)), ChainLanes(
+            self._walker, job.voice, [(START,)]
+        )
 
     def _lead_for(self, word: str, english: English) -> str:
         """The opening of a sentence, up to a place that an unknown word could take."""

@@ -9,7 +9,7 @@ from engine.errors import PrattleError
 from engine.markov import checks, seeds
 from engine.markov.chain import Chain
 from engine.markov.english import English
-from engine.markov.mixing import Mix
+from engine.markov.mixing import Mix, Strand
 from engine.markov.passages import Passage
 from engine.markov.votes import Leanings, Tallies
 from engine.markov.walk import Walker
@@ -23,7 +23,7 @@ from engine.writing.writer import Writer
 
 _BREADTH = 13, 78
 _TELLING_TOKENS = 300
-_FEW_TOKENS = 100  # a speaker who said so few takes half of their steps from the whole model
+_FEW_TOKENS = 400  # a speaker who said so few takes half of their steps from the whole model
 
 
 class MarkovWriter(Writer[MarkovPart, Passage]):
@@ -50,14 +50,14 @@ class MarkovWriter(Writer[MarkovPart, Passage]):
     def start(self, job: Job) -> Passage:
         request, writers = job.request, list(map(self._writer, job.voice.models))
         order = _order(job, min((writer._chain.part for writer in writers), key=lambda p: p.order))
-        walkers = [
-            (Walker(chain, order, request.temperature_used, job.random, leanings), weight)
-            for share in job.voice.shares
-            for leanings in [self._leanings(request.server, share.model)]
-            for chain, weight in self._chains(share)
-        ]
+        strands = []
+        for number, share in enumerate(job.voice.shares):
+            leanings = self._leanings(request.server, share.model)
+            for place, (chain, weight) in enumerate(self._chains(share)):
+                own = Walker(chain, order, request.temperature_used, job.random, leanings)
+                strands.append(Strand(own, weight, None if place else number))
         is_cold = request.temperature_used == 0
-        walker = Mix(walkers, is_cold, job.random) if len(walkers) > 1 else walkers[0][0]
+        walker = Mix(strands, is_cold, job.random) if len(strands) > 1 else strands[0].walker
         # Seeds and topics are looked up in one model: that which knows them best.
         cue = request.about or request.in_reply_to or job.given
         home = self

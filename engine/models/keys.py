@@ -7,6 +7,7 @@ ALL_MODELS, ALL_SERVERS, ALL_BOTS = "prattle:model:", "prattle:server:", "prattl
 # The tables of a part, which follow its version's prefix.
 SPELLINGS, LEAD_INS, COMMONEST = "spellings", "lead-ins", "commonest"
 WEIGHTS, NGRAMS, WARM_UPS, WORDS = "weights", "ngrams", "warm-ups", "words"
+HABITS = "habits"
 ARCHIVE = "torchscript"  # the one table that is code
 COPIES = "copies"
 

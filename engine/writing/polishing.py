@@ -12,6 +12,7 @@ from engine.writing.writer import Writer
 
 _STRENGTH = 1.2  # at a polish of 1
 _SEARCHES = 3
+_TO_BE_HEARD = 5  # words, for a speaker or each voice of a mix; fewer would be anyone's
 _LONG, _LONGER = 16, 0.3  # past so many words, a sentence grows by this share of the plain one's
 
 
@@ -23,6 +24,9 @@ def polished(job: Job, writer: Writer[Any, Any], start: object, deadline: float)
     drawn = next(filter(None, plain.candidate.messages), "")[: job.room]
     words = len(Unit.WORD.tokenise(drawn.strip()))
     words = min(words, round(_LONG + _LONGER * (words - _LONG)))
+    shares = job.voice.shares
+    if len(shares) > 1 or shares[0].speaker:
+        words = max(words, _TO_BE_HEARD * len(shares))
     again = replace(job)
     for attempt in range(_SEARCHES):
         if not (begun := writer.lanes(start, plain.candidate)):

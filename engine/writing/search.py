@@ -34,10 +34,11 @@ class Lanes(Protocol):
     count: int
     """How many there are at first."""
 
-    def extend(self, parents: Sequence[int]) -> list[str]:
+    def extend(self, parents: Sequence[int]) -> tuple[list[str], list[float]]:
         """Replace the lanes: the nth new one is lane `parents[n]` and one more word.
 
         Returns those words as tokens: `END` where a message ends, and nothing for one to drop.
+        With each comes its merit, which is added to its weight, for sounding like the voice.
         """
 
 
@@ -111,13 +112,14 @@ class Search:
         """Each different next word of each path. Draws that agree pool their weight."""
         paths, see = self._paths, self._critic.vocabulary.see
         each = max(1, self._aim.draws // len(paths))
-        tokens = self._lanes.extend([path.lane for path in paths for _ in range(each)])
+        tokens, merits = self._lanes.extend([path.lane for path in paths for _ in range(each)])
         drawn = []
         for first, path in zip(range(0, len(tokens), each), paths, strict=True):
             own = tokens[first : first + each]
             for token in dict.fromkeys(filter(None, own)):
-                weight = path.weight + math.log(own.count(token) / each)
-                drawn.append((weight, path, first + own.index(token), token, see(token)))
+                lane = first + own.index(token)
+                weight = path.weight + math.log(own.count(token) / each) + merits[lane]
+                drawn.append((weight, path, lane, token, see(token)))
         scores = self._critic.score(self._memory, [d[1].row for d in drawn], [d[4] for d in drawn])
         strength = self._aim.strength if paths[0].tokens else 0
         return [

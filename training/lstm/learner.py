@@ -12,7 +12,7 @@ from training.lstm.recipe import Recipe
 
 _RESTART_EVERY = 4  # steps between moving one lane elsewhere, with its memory wiped
 _UNNAMED_EVERY = 5  # lanes
-SPEAKER_RATE = 0.1
+_SPEAKER_RATE = 0.1
 
 
 class Learner:
@@ -70,7 +70,7 @@ class Learner:
         assert inputs.grad is not None
         self._table.move(slots, present, inputs.grad, recipe.table_rate * pace)
         if self._speakers is not None:
-            self._speaker_rows.move(rows, (rows > 0).float(), inputs.grad, SPEAKER_RATE * pace)
+            self._speaker_rows.move(rows, (rows > 0).float(), inputs.grad, _SPEAKER_RATE * pace)
 
         self.steps += 1
         self._places += recipe.span

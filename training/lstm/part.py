@@ -6,24 +6,20 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 from torch import Tensor
 
-from engine.lstm import known_words, warm_ups, weights
+from engine.lstm import warm_ups, weights
 from engine.lstm.network import Network
-from engine.models import copies
 from engine.models.records import LstmPart, Speaker, Version
 from engine.stores import Store
-from engine.text.tokens import Unit
 from training import progress
 from training.budget import Budget, Point
 from training.cast import Cast, cast_of
 from training.corpus import Corpus
-from training.lstm import data, hardware, ngrams, recipe, scoring
+from training.lstm import data, hardware, ngrams, recipe, scoring, wording
 from training.lstm.base import base_network
 from training.lstm.fitting import Fit
 from training.lstm.learner import Learner
-from training.markov.numbering import number
 
 # Fine-tuning wins when the untuned base has under this share of an untrained network's validation
 # loss: English is at 0.4 to 0.65 and gains, German and Russian are above 0.9 and lose.
@@ -44,14 +40,9 @@ def build(
     store: Store, version: Version, corpus: Corpus, plan: Plan, interrupted: threading.Event
 ) -> tuple[LstmPart, list[Point]]:
     began = time.monotonic()
-    words = number(corpus.data, Unit.WORD)
-    copies.save(store, version, words.vocabulary, words.ids)
-    commonest = np.argsort(-np.bincount(words.ids)[1:], kind="stable") + 1
-    known_words.save(store, version, map(words.vocabulary.__getitem__, commonest))
-    del words, commonest
+    wording.save(store, version, corpus, cast := cast_of(corpus))
     warm_ups.save(store, version, stream := corpus.stream)
     text, validation = data.split(stream)
-    cast = cast_of(corpus)
     speakers = data.speakers_of(stream, cast)
     del stream  # of a raw corpus it is a copy
     table = ngrams.build(text)

@@ -1,7 +1,6 @@
 """Making a Markov part: each table is written while the rest is still being counted."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from engine.models.records import MarkovPart, Speaker, Version, default_order
 from engine.stores import Store
 from engine.text.tokens import Unit
 from training import progress
-from training.cast import Cast, cast_of
+from training.cast import cast_of, ids_by_speaker
 from training.corpus import Corpus
 from training.markov import counting, lexicon, rendering
 from training.markov.numbering import Numbered, number
@@ -41,7 +40,7 @@ def build(store: Store, version: Version, corpus: Corpus, unit: Unit, order: int
             yield version.order_key(table.order), pairs
             if table.contexts:
                 yield version.key(keys.COMMONEST), [_commonest(table, chain, renderer)]
-        for speaker, ids in _ids_by_speaker(chain.ids, cast_of(corpus)):
+        for speaker, ids in ids_by_speaker(chain.ids, cast_of(corpus)):
             own = list(counting.count(ids, default_order(unit, order), prune=False))
             sizes = {"tokens": len(ids) - 1, "contexts": tuple(table.contexts for table in own)}
             speakers.append(speaker.model_copy(update=sizes))
@@ -69,18 +68,6 @@ def build(store: Store, version: Version, corpus: Corpus, unit: Unit, order: int
         contexts=tuple(contexts),
         pruned_from=min(pruned, default=None),
     )
-
-
-def _ids_by_speaker(ids: counting.Ints, cast: Cast) -> Iterator[tuple[Speaker, counting.Ints]]:
-    """Each speaker's messages, as a corpus of their own."""
-    if not cast.speakers:
-        return
-    places, came_from = counting.stable_order(
-        cast.said_by.repeat(np.diff(np.flatnonzero(ids == 0)))
-    )
-    bounds = np.ascontiguousarray(places).searchsorted(np.arange(1, len(cast.speakers) + 2))
-    for speaker, (start, stop) in zip(cast.speakers, pairwise(bounds), strict=True):
-        yield speaker, np.append(ids[:1], ids[1:][came_from[start:stop]])
 
 
 def _check_room(store: Store, table: counting.Counted) -> None:

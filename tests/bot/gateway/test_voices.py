@@ -74,7 +74,7 @@ async def test_voices_come_in_pages_with_a_line_each(world, embedded):
     assert ("p6: " in first, "p7" in first, "!voices crowd 2" in first) == (True, False, True)
     assert ("p7: " in second, "page 2 of 2" in second) == (True, True)
     everyone = (await world.slash("voices")).content
-    assert ("play/romeo: " in everyone, "order" in everyone) == (True, False)
+    assert ("crowd/p0: " in everyone, "order" in everyone) == (True, False)
 
 
 async def test_a_channel_has_its_own_voice(world, embedded, cli):

@@ -13,10 +13,10 @@ from tests.support.texts import OWN_THINGS, play, village
 @pytest.mark.parametrize("polish", [0, 1])
 @pytest.mark.parametrize("unit", ["word", "char"])
 def test_a_speaker_talks_of_their_own_things(store, polish, unit):
-    teach(store, play(), unit=unit)
+    teach(store, play(900), unit=unit)
     for who, things in OWN_THINGS.items():
-        texts = ask(store, count=30, voice=who, polish=polish)
-        assert sum(any(thing in text for thing in things) for text in texts) >= 24
+        texts = ask(store, count=60, voice=who, polish=polish)
+        assert sum(any(thing in text for thing in things) for text in texts) >= 40  # chance is 30
 
 
 def test_a_speaker_s_tables_are_plain_hashes(store):
@@ -66,3 +66,14 @@ def test_votes_on_a_model_sway_its_speakers(embedded):
     options = {"voice": "ada", "allow_copies": True, "polish": 0}
     plain, swayed = (ask(embedded, "x", 300, server=n, **options).count("x a") for n in (2, 1))
     assert swayed > 1.3 * plain
+
+
+def test_steering_lets_each_voice_of_a_mix_be_heard(embedded):
+    teach(embedded, village(), "plain")
+    teach(
+        embedded,
+        [text.replace("the", "yon").replace(" a ", " ane ") for text in village(20)],
+        "odd",
+    )
+    texts = ask(embedded, count=30, voice="plain+odd")
+    assert sum(bool({"yon", "ane"} & set(text.split())) for text in texts) >= 21
