@@ -18,7 +18,7 @@ def _quality(lab: Lab) -> str:
 
 
 SECTIONS = {
-    "quality": ("models", _quality),
+    "quality": ("steering", _quality),
     "voices": ("voices", voices.report),
     "sherlock": ("performance", partial(markov.report, markov.sherlock)),
     "lstm": ("performance", lstm.report),

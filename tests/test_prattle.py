@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -81,3 +82,7 @@ def test_a_bad_redis_url_is_one_plain_line(cli, monkeypatch, redis_server, url, 
     ran = cli("models")
     assert ran.refused(cause)
     assert "hunter" not in ran.err
+
+
+def test_version(cli):
+    assert cli("--version").out == f"prattle {version('prattle-bot')}\n"

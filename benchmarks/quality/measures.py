@@ -1,4 +1,4 @@
-"""Fluency, variety, copying and repetition. `docs/models.md` defines each."""
+"""Fluency, variety, copying and repetition. `docs/steering.md` defines each."""
 
 import math
 from collections import Counter, defaultdict

@@ -35,10 +35,10 @@ def _first_voice(catalog: Catalog, call: Call, text: str) -> tuple[Voice, str]:
     if not words:
         raise UnknownNameError(f"Name a voice. {call.server.prefix}voices lists them.")
     keys = {share.speaker.key for share in all_shares(catalog, None) if share.speaker}
-    longer = range(min(len(words), _LONGEST_NAME), 1, -1)
-    size = next(
-        (n for n in longer if speaker_key(re.split("[+/]", "".join(words[:n]))[-1]) in keys), 1
-    )
+    size = 1
+    for count, word in enumerate(words[:_LONGEST_NAME], 1):
+        if speaker_key(word) and speaker_key(re.split("[+/]", "".join(words[:count]))[-1]) in keys:
+            size = count
     name, model = "".join(words[:size]).strip().rstrip(",:"), call.values.get(MODEL.name)
     return choose_voice(catalog, "markov", name, model, call.usual_voices), "".join(words[size:])
 
@@ -56,6 +56,8 @@ async def _scene(services: Services, call: Call) -> Answer:
     while rest or not voices:
         voice, rest = _first_voice(catalog, call, re.sub(r"^(?:and|vs\.?|&)\s", "", rest))
         voices.append(voice.name)
+        if len(voices) > _MAX_LINES:
+            raise PrattleError(f"A scene can have up to {_MAX_LINES} voices.")
     asked, lines = generating.request_of(Generator.MARKOV, call), list[Reply]()
     shaping = {"temperature": asked.temperature, "polish": asked.polish}
     for _ in range(_LINES.whole_number(call.values) or DEFAULT_LINES):

@@ -64,7 +64,7 @@ def _caller(
         server=server.id if server else None,
         parent=getattr(channel, "parent_id", None),
         roles=tuple(role.id for role in getattr(who, "roles", ()) if role),
-        access=access if server else Access.ANYONE,
+        access=access,
     )
 
 

@@ -7,7 +7,6 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice
 from typing import Any
 
 import discord
@@ -50,13 +49,12 @@ class PrattleClient(discord.AutoShardedClient):
             task.add_done_callback(self.unfinished.discard)
         return self.accepting
 
-    def access(self) -> Access:
-        """That of the members of any server that it serves."""
+    def served(self) -> list[discord.Guild]:
         listed = self.dispatcher.services.settings.servers
-        served = (
-            g for g in self.guilds if g.id not in self._left and (g.id in listed or not listed)
-        )
-        return Access.ONLY_SERVER if len(list(islice(served, 2))) == 1 else Access.ANYONE
+        return [g for g in self.guilds if g.id not in self._left and (g.id in listed or not listed)]
+
+    def access(self, server: discord.Guild | None) -> Access:
+        return Access.ONLY_SERVER if self.served() == [server] else Access.ANYONE
 
     async def setup_hook(self) -> None:
         with sending.logging_refusals():
@@ -106,7 +104,9 @@ class PrattleClient(discord.AutoShardedClient):
         replied_to = getattr(message.reference and message.reference.resolved, "author", None)
         addressed = bool(mentions or (line and (replied_to == self.user or message.guild is None)))
         answer = await self.dispatcher.hear(
-            callers.of_message(message, self.access(), self.user), line, addressed=addressed
+            callers.of_message(message, self.access(message.guild), self.user),
+            line,
+            addressed=addressed,
         )
         if answer and not answer.only_if_owed:
             await sending.reply(message, answer)
@@ -118,7 +118,8 @@ class PrattleClient(discord.AutoShardedClient):
         pressed = ButtonState.decode(custom_id, markup.voice_of(message.content))
         if not (pressed and self.admit()):
             return
-        (action, state), caller = pressed, callers.of_interaction(interaction, self.access())
+        action, state = pressed
+        caller = callers.of_interaction(interaction, self.access(interaction.guild))
         if action is Action.REMOVE and caller.user == state.asker:
             with sending.logging_refusals():  # through the interaction, which needs no permission
                 await interaction.response.defer()

@@ -15,7 +15,6 @@ from bot.gateway.client import PrattleClient
 from bot.services import Services
 from engine.errors import PrattleError, StoreError
 from engine.models.catalog import Catalog
-from engine.models.records import Access
 from engine.serving.client import DEADLINE_SECONDS, Client
 from engine.serving.health import Health
 from engine.serving.local import LocalClient
@@ -111,7 +110,7 @@ async def _keep_house(
             await client.check_servers()
             with suppress(StoreError):
                 await services.write(services.store.tidy)
-        if client.is_ready() and client.access() is Access.ANYONE and time.monotonic() >= next_look:
+        if client.is_ready() and time.monotonic() >= next_look and len(client.served()) > 1:
             next_look = time.monotonic() + _LOOK_SECONDS
             with suppress(StoreError):
                 _announce_withheld(await asyncio.to_thread(catalog.refresh), client, announced)
@@ -120,7 +119,7 @@ async def _keep_house(
 
 def _announce_withheld(catalog: Catalog, client: PrattleClient, announced: set[str]) -> None:
     """Tell the host, once each, of the models that no server gets until they say which."""
-    for model in catalog.models() if client.guilds else ():
+    for model in catalog.models():
         if model.from_chats and model.servers is None and model.name not in announced:
             announced.add(model.name)
             log.warning(
@@ -129,5 +128,5 @@ def _announce_withheld(catalog: Catalog, client: PrattleClient, announced: set[s
                 "prattle.toml. The servers are: %s.",
                 model.name,
                 model.name,
-                ", ".join(f"{guild.id} {guild.name!r}" for guild in client.guilds[:20]),
+                ", ".join(f"{guild.id} {guild.name!r}" for guild in client.served()[:20]),
             )

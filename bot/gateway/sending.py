@@ -29,6 +29,8 @@ _LABELS = {
 def own_permissions(message: discord.Message) -> discord.Permissions:
     if message.guild is None:
         return discord.Permissions.all()
+    if isinstance(message.channel, discord.PartialMessageable):  # not known, so worth a try
+        return discord.Permissions(send_messages=True)
     return message.channel.permissions_for(message.guild.me)
 
 

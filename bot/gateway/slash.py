@@ -43,11 +43,11 @@ _COMPLETIONS: dict[str, Callable[[Catalog, str], Iterable[str]]] = {
 
 
 def build(
-    command: Command, dispatcher: Dispatcher, access: Callable[[], Access]
+    command: Command, dispatcher: Dispatcher, access: Callable[[discord.Guild | None], Access]
 ) -> app_commands.Command[Any, ..., None]:
     async def callback(interaction: discord.Interaction, **given: object) -> None:
         values = {name: str(value) for name, value in given.items() if value is not None}
-        caller = callers.of_interaction(interaction, access(), values.values())
+        caller = callers.of_interaction(interaction, access(interaction.guild), values.values())
         work = dispatcher.run(caller, command, lambda: values)
         await sending.respond(interaction, work, private=command.private)
 
@@ -55,13 +55,10 @@ def build(
         async def suggest(
             interaction: discord.Interaction, typed: str
         ) -> list[app_commands.Choice[str]]:
-            caller = callers.of_interaction(interaction, access())
-            catalog = await dispatcher.catalog_for_suggestions(caller)
-            names = (
-                (name for name in complete(catalog, typed) if len(name) <= _MAX_CHOICE)
-                if catalog
-                else ()
-            )
+            caller = callers.of_interaction(interaction, access(interaction.guild))
+            if not (catalog := await dispatcher.catalog_for_suggestions(caller)):
+                return []
+            names = (name for name in complete(catalog, typed) if len(name) <= _MAX_CHOICE)
             is_blocked = dispatcher.blocklist(caller).finds
             shown = islice(filterfalse(is_blocked, names), _MAX_CHOICES)
             return [app_commands.Choice(name=name, value=name) for name in shown]

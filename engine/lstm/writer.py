@@ -1,9 +1,9 @@
 """Drawing candidates from an LSTM part, many requests at once."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from random import Random
 
 import numpy as np
@@ -12,8 +12,8 @@ from torch import Tensor
 
 from engine.cache import Cache
 from engine.errors import DamageError
-from engine.lstm import archive, known_words, warm_ups, weights
-from engine.lstm.habits import Habits
+from engine.lstm import archive, warm_ups, weights
+from engine.lstm.diction import Diction
 from engine.lstm.lanes import LstmLanes
 from engine.models import keys
 from engine.models.records import LstmPart, Model
@@ -27,7 +27,6 @@ from engine.writing.search import Lanes
 from engine.writing.writer import Writer
 
 _MAX_CHARACTER_BYTES = 4
-_HABIT = 2.0  # the power of a word's odds; the critic pulls every speaker the other way
 _BREADTH = {Generator.LSTM: (8, 24), Generator.BLEND: (6, 18)}
 _WARMER = 0.3  # the critic makes text plainer, as cooling does, so its words are drawn warmer
 
@@ -42,12 +41,11 @@ class LstmWriter(Writer[LstmPart, Job]):
         self._warm_ups = warm_ups.load(store, part.version)
         self._rows = {speaker.key: row for row, speaker in enumerate(part.speakers, 1)}
         self._size = 2 * len(stored)
-        sampler = archive.load(stored) or archive.load(
-            archive.script(*weights.load(store, part.version))
-        )
-        assert sampler
-        self._sampler, self._store, self._model = sampler, store, model
-        self._version, self._cache = part.version, cache
+        self._store, self._model, self._cache = store, model, cache
+        if not (sampler := archive.load(stored)):
+            sampler = archive.load(archive.script(*weights.load(store, part.version)))
+            assert sampler
+        self._sampler = sampler
 
     @staticmethod
     def verify(store: Store, part: LstmPart, thorough: bool) -> None:
@@ -92,7 +90,7 @@ class LstmWriter(Writer[LstmPart, Job]):
         # The gap is given, or the seed's last word would grow.
         gap = b" " if continues else BOUNDARY * bool(given)
         prompt = job.random.choice(self._warm_ups) + given.rstrip().encode() + gap
-        merit = partial(self._merit, set(words_in(request.seed)), self._habits(job))
+        merit = self._diction.merits(job.voice, request.seed)
         temperature = request.temperature_used * (1 + _WARMER * min(1, request.steering))
         blend = request.generator is Generator.BLEND
         with archive.running():
@@ -109,7 +107,7 @@ class LstmWriter(Writer[LstmPart, Job]):
         voice = Voice((Share(self._model),))
         jobs = [Job(request, voice, (), Random(n), "", 80, 0) for n in range(16)]
         text = " ".join(message for each in self.draw(jobs) for message in each.messages)
-        return Counter(word for word in words_in(text) if self._merit((), (), word) == 0).items()
+        return Counter(filter(self._diction.allows, words_in(text))).items()
 
     def _voice(self, job: Job) -> Tensor:
         """[1, speakers]: the weight of each speaker's row."""
@@ -118,32 +116,11 @@ class LstmWriter(Writer[LstmPart, Job]):
             rows[0, self._rows[share.speaker.key] if share.speaker else 0] += share.weight
         return rows / rows.sum()
 
-    def _habits(self, job: Job) -> list[tuple[Habits, float]]:
-        """Each speaker's, with their share of the voice."""
-        version, total = self._version, sum(share.weight for share in job.voice.shares)
-        weights = {s.speaker.key: s.weight / total for s in job.voice.shares if s.speaker}
-        return [
-            (
-                self._cache.get(
-                    (version.nonce, "habits", key), partial(Habits, self._store, version, key)
-                ),
-                weight,
-            )
-            for key, weight in weights.items()
-        ]
-
-    def _merit(
-        self, seeded: Container[str], habits: Sequence[tuple[Habits, float]], word: str
-    ) -> float | None:
-        if self._words and word not in self._words and word not in seeded:
-            return None
-        return _HABIT * sum(weight * own.log_odds(word) for own, weight in habits)
-
     @cached_property
-    def _words(self) -> frozenset[str]:
-        words = known_words.load(self._store, self._model)
-        self._size += 100 * len(words)
-        return words
+    def _diction(self) -> Diction:
+        diction = Diction(self._store, self._model, self._cache)
+        self._size += diction.size
+        return diction
 
     def _prompt(self, job: Job) -> list[int]:
         """Temperature 0 has one answer, so it always has the same warm-up."""

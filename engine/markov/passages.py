@@ -1,6 +1,6 @@
 """Drawing the candidates for one passage from a chain."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from engine.markov import seeds
@@ -11,7 +11,7 @@ from engine.markov.lexicon import Lexicon
 from engine.markov.mixing import Mix
 from engine.markov.walk import Walker
 from engine.text.blocklist import blocklist
-from engine.text.tokens import START, Unit, gap_between
+from engine.text.tokens import START, Context, Unit, gap_between
 from engine.writing.judging import Candidate, Job
 
 _UNKNOWN_SEED = "The chain knows nothing that follows that seed, so it starts afresh."
@@ -39,13 +39,15 @@ class Passage:
 
     def draw(self) -> Candidate:
         job, fills = self._job, self._job.fills
-        given, topic, context = job.given, "", self._seeded
+        given, topic, context, respelled = job.given, "", self._seeded, self._respelled
         if self._about:
             lead = self._lexicon.lead_up_to(self._about, job.room, job.random, job.splices)
             given, topic = lead or (self._about, self._about)
             if self._chain.unit is Unit.CHAR and given[-1].isalnum():  # or the word would grow
                 given += gap_between(given, given[-2:])
             context = seeds.opening(self._chain, given, self._order, may_end=True)
+            if job.copies and " " in topic:  # a phrase stands as it was typed
+                respelled = seeds.respelled(self._chain, given)
         note = _UNKNOWN_SEED if context is None and given.strip() else ""
         room = len(job.given) + job.room - len(given)
         messages = [""]
@@ -64,37 +66,45 @@ class Passage:
             room -= len(message) + 1
         if not given:
             messages = messages[1:]
-        return Candidate(given, messages, ended, topic, note, self._respelled)
+        return Candidate(given, messages, ended, topic, note, respelled)
 
     def lanes(self, plain: Candidate) -> tuple[Candidate, ChainLanes] | None:
-        chain, job, given = self._chain, self._job, plain.given
-        english, tokens = self._english(), seeds.tokens_of(chain, given)
-        assert english
-        is_known = bool(seeds.known_suffix(chain, tokens, self._order))
-        if tokens and job.opens and not (is_known and (plain.messages[0] or plain.topic)):
-            if stand_ins := english.stand_ins(
-                tokens[-1], opens=len(tokens) == 1 and not plain.topic
-            ):
-                given = self._lead_for(given, english) + given if given == plain.topic else given
-                contexts = [(token,) for token in stand_ins]
-                return replace(plain, given=given, messages=[], note=""), ChainLanes(
-                    self._walker, job.voice, contexts
-                )
+        tokens = seeds.tokens_of(self._chain, plain.given)
+        is_known = bool(seeds.known_suffix(self._chain, tokens, self._order))
+        continued = plain.messages[0]
+        if tokens and self._job.opens and not (is_known and (continued or plain.topic)):
+            if begun := self._from_stand_ins(plain, tokens):
+                return begun
             is_known |= not any(map(str.isalnum, tokens[-1]))  # a smiley is passed over
-        if is_known and plain.messages[0]:
-            context = seeds.opening(chain, given, self._order, may_end=bool(plain.topic))
-            return replace(plain, messages=[]), ChainLanes(
-                self._walker, job.voice, [context or (START,)]
+        if is_known and continued:
+            context = seeds.opening(
+                self._chain, plain.given, self._order, may_end=bool(plain.topic)
             )
+            return replace(plain, messages=[]), self._lanes([context or (START,)])
         if is_known and plain.topic:
             return None
-        return replace(plain, messages=[""] * bool(given)), ChainLanes(
-            self._walker, job.voice, [(START,)]
-        )
+        return replace(plain, messages=[""] * bool(plain.given)), self._lanes([(START,)])
 
-    def _lead_for(self, word: str, english: English) -> str:
+    def _lanes(self, contexts: Sequence[Context]) -> ChainLanes:
+        return ChainLanes(self._walker, self._job.voice, contexts)
+
+    def _from_stand_ins(
+        self, plain: Candidate, tokens: Sequence[str]
+    ) -> tuple[Candidate, ChainLanes] | None:
+        """Go on from a word that the chain cannot, as it would from a name or a noun."""
+        english, given = self._english(), plain.given
+        assert english
+        stand_ins = english.stand_ins(tokens[-1], opens=len(tokens) == 1 and not plain.topic)
+        if not stand_ins:
+            return None
+        if given == plain.topic:
+            given = self._lead_for(given, stand_ins, english) + given
+        opening = replace(plain, given=given, messages=[], note="")
+        return opening, self._lanes([(token,) for token in stand_ins])
+
+    def _lead_for(self, word: str, stand_ins: Sequence[str], english: English) -> str:
         """The opening of a sentence, up to a place that an unknown word could take."""
-        job, stand_ins = self._job, english.stand_ins(word.split()[-1], opens=False)
+        job = self._job
         for stand_in in job.random.sample(stand_ins, len(stand_ins)):
             led = self._lexicon.lead_up_to(stand_in, job.room // 2 - len(word), job.random, 0)
             lead = led[0].removesuffix(led[1]) if led else ""

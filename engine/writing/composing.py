@@ -33,21 +33,12 @@ class Composition:
         self._left = request.length
         self._opening: Judged | None = None
         self.deadline = time.monotonic() + _SECONDS + _SECONDS_A_CHARACTER * request.length
-        effort = (1 if request.repeats else effort) * min(
-            1, _FULL_EFFORT / (request.min_length + 1)
-        )
+        if request.repeats:
+            effort = 1  # whatever the load
+        effort *= min(1, _FULL_EFFORT / (request.min_length + 1))
         random = Random((request.random_seed or 0) if request.repeats else None)
-        job = Job(
-            request,
-            voice,
-            copies,
-            random,
-            request.seed,
-            self._left,
-            request.min_length,
-            effort,
-        )
-        self.job: Job | None = self._within_a_passage(job)
+        asked = request.seed, request.length, request.min_length
+        self.job: Job | None = _one_passage(Job(request, voice, copies, random, *asked, effort))
 
     def advance(self, job: Job, best: Judged | None) -> None:
         """Take what came of a job, and decide on the next."""
@@ -73,9 +64,10 @@ class Composition:
     def _accept(self, job: Job, best: Judged) -> None:
         self._opening = self._opening or best
         text, added = best.text, len(best.text) - len(job.given)
-        goes_on = best.whole or job.room < self._left
+        wants_more = job.fills or added < job.owed
+        used_the_length = not best.whole and job.room == self._left
         self._left -= added
-        if not (goes_on and (job.fills or added < job.owed) and added > 0 and self._left > 0):
+        if not wants_more or used_the_length or added <= 0 or self._left <= 0:
             self._earlier.append(text)
             return
         cut = last_word_end(text, 0, max(0, len(text) - _CONTEXT)) or max(0, len(text) - _CONTEXT)
@@ -89,13 +81,11 @@ class Composition:
             after_end=best.whole,
             splices=0,
         )
-        self.job = self._within_a_passage(following)
+        self.job = _one_passage(following)
 
-    @staticmethod
-    def _within_a_passage(job: Job) -> Job:
-        return (
-            replace(job, room=_PASSAGE) if job.fills and job.copies and job.room > _PASSAGE else job
-        )
+
+def _one_passage(job: Job) -> Job:
+    return replace(job, room=_PASSAGE) if job.fills and job.copies and job.room > _PASSAGE else job
 
 
 def compose(compositions: Sequence[Composition], writer: Writer[Any, Any]) -> list[Reply]:

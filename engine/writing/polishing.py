@@ -21,12 +21,7 @@ def polished(job: Job, writer: Writer[Any, Any], start: object, deadline: float)
     plain, strength = job.best, _STRENGTH * job.request.steering
     if not (plain and strength and job.is_steerable and writer.understood(job)):
         return plain
-    drawn = next(filter(None, plain.candidate.messages), "")[: job.room]
-    words = len(Unit.WORD.tokenise(drawn.strip()))
-    words = min(words, round(_LONG + _LONGER * (words - _LONG)))
-    shares = job.voice.shares
-    if len(shares) > 1 or shares[0].speaker:
-        words = max(words, _TO_BE_HEARD * len(shares))
+    words = _words_wanted(job, plain.candidate)
     again = replace(job)
     for attempt in range(_SEARCHES):
         if not (begun := writer.lanes(start, plain.candidate)):
@@ -41,8 +36,17 @@ def polished(job: Job, writer: Writer[Any, Any], start: object, deadline: float)
                 return again.best
         if time.monotonic() > deadline or (again.best and again.best.cost <= plain.cost):
             break
+        if again.best and not again.best.whole:
+            words = words * 2 // 3
     best = again.best
     return best if best and (best.is_new or best.cost <= plain.cost) else plain
+
+
+def _words_wanted(job: Job, plain: Candidate) -> int:
+    drawn = next(filter(None, plain.messages), "")[: job.room]
+    words, shares = len(Unit.WORD.tokenise(drawn.strip())), job.voice.shares
+    least = _TO_BE_HEARD * len(shares) if len(shares) > 1 or shares[0].speaker else 0
+    return max(least, min(words, round(_LONG + _LONGER * (words - _LONG))))
 
 
 def _finished(opening: Candidate, tokens: tuple[str, ...]) -> Candidate:

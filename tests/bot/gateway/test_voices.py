@@ -32,6 +32,7 @@ def text(message):
     ("line", "name"),
     [
         ("!as Romeo Old Marta", "play/romeo"),
+        ("!as romeo 🎉 Old Marta", "play/romeo"),
         ("!as friar laurence Old Marta", "play/friar-laurence"),
         ("!as romeo + village Old Marta", "play/romeo+village"),
         ("!as romeo:2+friar laurence: Old Marta", "play/romeo:2+play/friar-laurence:1"),
@@ -42,6 +43,7 @@ def text(message):
 async def test_a_reply_names_its_voice(world, line, name):
     message = await world.say(line)
     assert (voice(message), "Old Marta " in text(message)[:18]) == (name, True)
+    assert ("🎉" in line) == ("🎉" in text(message))
 
 
 async def test_slash_forms_and_their_suggestions(world):

@@ -96,6 +96,7 @@ def test_no_way_of_asking_gives_a_private_message_back(embedded, secret, unit):
     opening = " ".join(secret.split()[:2])
     for options in (
         {"about": "Zebulon"},
+        {"about": "zebulon quux"},
         {"about": secret.split()[-1]},
         {"in_reply_to": "who is zebulon?"},
         {"seed": opening},
