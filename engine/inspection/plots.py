@@ -27,9 +27,13 @@ def temperature(shown: Distribution) -> Figure:
     places = range(len(shown.next))
     counted = [item.count / shown.total for item in shown.next]
     drawn = [item.probability for item in shown.next]
-    axes.barh([y - 0.2 for y in places], counted, 0.4, color=_PLAIN, label="as counted")
-    label = f"at temperature {shown.temperature:g}"
-    axes.barh([y + 0.2 for y in places], drawn, 0.4, color=_ACCENT, label=label)
+    if shown.temperature == 1:  # which changes nothing
+        axes.barh(places, counted, 0.7, color=_ACCENT)
+    else:
+        axes.barh([y - 0.2 for y in places], counted, 0.4, color=_PLAIN, label="as counted")
+        label = f"at temperature {shown.temperature:g}"
+        axes.barh([y + 0.2 for y in places], drawn, 0.4, color=_ACCENT, label=label)
+        figure.legend(loc="outside lower center", ncols=2, frameon=False)
     labels, style = _as_text(item.token for item in shown.next)
     axes.set_yticks(places, labels, **style)
     axes.set_ylim(len(places) - 0.4, -0.6)
@@ -37,7 +41,6 @@ def temperature(shown: Distribution) -> Figure:
     (title,), style = _as_text([shown.context], 60)
     axes.set_title(f"What follows “{title}”" if title else "How messages start", **style)
     axes.set_xlabel("chance of coming next")
-    figure.legend(loc="outside lower center", ncols=2, frameon=False)
     return figure
 
 

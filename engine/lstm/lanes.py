@@ -14,6 +14,7 @@ from engine.text.tokens import END, Unit
 from engine.text.words import words_in
 
 _LONGEST_WORD = 18  # bytes
+_BLENDED = 3  # bytes, which all but choose the word; n-grams for the rest would double the time
 
 
 class LstmLanes:
@@ -30,7 +31,7 @@ class LstmLanes:
     ) -> None:
         """`merit` is a word's, or none for a word that is not allowed."""
         self._sampler, self._merit = sampler, merit
-        self._temperature, self._blend = temperature, blend
+        self._temperature, self._blended = temperature, _BLENDED * blend
         self._noise = np.random.default_rng(random.getrandbits(64))
         self._ended = [False]
         self._memory = memory
@@ -39,7 +40,7 @@ class LstmLanes:
         noise = torch.from_numpy(self._noise.random((_LONGEST_WORD, len(parents)), np.float32))
         with archive.running():
             self._memory, written = self._sampler.words(
-                self._memory, list(parents), self._temperature, noise, self._blend
+                self._memory, list(parents), self._temperature, noise, self._blended
             )
         drawn = list(map(bytes, written))
         judged = [

@@ -109,11 +109,12 @@ class Sampler(nn.Module):
         parents: list[int],
         temperature: float,
         noise: Tensor,
-        blend: bool,
+        blended: int,
     ) -> tuple[list[Tensor], list[list[int]]]:
         """New lanes that each go on from a parent by a word, and the gap or boundary after it.
 
-        `noise` is [steps, lanes]; a word that outlasts it is left without its gap.
+        `noise` is [steps, lanes]; a word that outlasts it is left without its gap. The n-grams
+        have a say in the first `blended` bytes.
         """
         chosen = torch.tensor(parents)
         memory = [part.index_select(0, chosen) for part in memory]
@@ -123,8 +124,10 @@ class Sampler(nn.Module):
         lanes = list(range(len(parents)))
         sharpness = torch.full((1, 1), 1 / max(temperature, 1e-6))
         unforced: list[Tensor] = []
-        for uniform in (noise.unsqueeze(2) * 0.999998).unbind(0):
-            drawn, _ = self._run(memory, sharpness, [uniform[: len(lanes)]], unforced, blend)
+        for step, uniform in enumerate((noise.unsqueeze(2) * 0.999998).unbind(0)):
+            drawn, _ = self._run(
+                memory, sharpness, [uniform[: len(lanes)]], unforced, step < blended
+            )
             keep: list[int] = []
             for row, lane in enumerate(lanes):
                 written[lane].append(drawn[row][0])

@@ -23,11 +23,14 @@ from engine.stores import Store
 from engine.text.stream import BOUNDARY
 from engine.text.words import words_in
 from engine.writing.judging import Candidate, Job
-from engine.writing.search import Lanes
+from engine.writing.search import Lanes, Tuning
 from engine.writing.writer import Writer
 
 _MAX_CHARACTER_BYTES = 4
-_BREADTH = {Generator.LSTM: (8, 24), Generator.BLEND: (6, 18)}
+_TUNING = {
+    Generator.LSTM: Tuning(strength=1.9, paths=5, draws=30, long=12, rare=0.35),
+    Generator.BLEND: Tuning(strength=1.9, paths=4, draws=20, long=12, rare=0.2),
+}
 _WARMER = 0.3  # the critic makes text plainer, as cooling does, so its words are drawn warmer
 
 
@@ -98,8 +101,8 @@ class LstmWriter(Writer[LstmPart, Job]):
         lanes = LstmLanes(self._sampler, memory, merit, temperature, blend, job.random)
         return replace(plain, messages=[""] * (bool(given) and not continues)), lanes
 
-    def breadth(self, job: Job) -> tuple[int, int]:
-        return _BREADTH[job.request.generator]
+    def tuning(self, job: Job) -> Tuning:
+        return _TUNING[job.request.generator]
 
     def common_tokens(self) -> Iterable[tuple[str, int]]:
         """The corpus's words in a sample, which is the same every time."""

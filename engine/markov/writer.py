@@ -18,10 +18,10 @@ from engine.models.voices import Share
 from engine.stores import Store
 from engine.text.tokens import Unit
 from engine.writing.judging import Candidate, Job
-from engine.writing.search import Lanes
+from engine.writing.search import Lanes, Tuning
 from engine.writing.writer import Writer
 
-_BREADTH = 13, 78
+_TUNING = Tuning(strength=1.3, paths=16, draws=80, long=16, rare=1.3)
 _TELLING_TOKENS = 300
 _FEW_TOKENS = 400  # a speaker who said so few takes half of their steps from the whole model
 
@@ -72,8 +72,8 @@ class MarkovWriter(Writer[MarkovPart, Passage]):
     def lanes(self, start: Passage, plain: Candidate) -> tuple[Candidate, Lanes] | None:
         return start.lanes(plain)
 
-    def breadth(self, job: Job) -> tuple[int, int]:
-        return _BREADTH
+    def tuning(self, job: Job) -> Tuning:
+        return _TUNING
 
     def understood(self, job: Job) -> bool:
         return all(self._writer(model).is_english for model in job.voice.models)

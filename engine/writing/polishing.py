@@ -10,25 +10,26 @@ from engine.writing.judging import Candidate, Job, Judged
 from engine.writing.search import Aim, Search
 from engine.writing.writer import Writer
 
-_STRENGTH = 1.2  # at a polish of 1
 _SEARCHES = 3
 _TO_BE_HEARD = 5  # words, for a speaker or each voice of a mix; fewer would be anyone's
-_LONG, _LONGER = 16, 0.3  # past so many words, a sentence grows by this share of the plain one's
+_LONGER = 0.3  # a long sentence grows by this share of what the plain one does
 
 
 def polished(job: Job, writer: Writer[Any, Any], start: object, deadline: float) -> Judged | None:
     """The job's passage as steered, or its plain one where steering does no better."""
-    plain, strength = job.best, _STRENGTH * job.request.steering
-    if not (plain and strength and job.is_steerable and writer.understood(job)):
+    plain, steering = job.best, job.request.steering
+    if not (plain and steering and job.is_steerable and writer.understood(job)):
         return plain
-    words = _words_wanted(job, plain.candidate)
+    tuning = writer.tuning(job)
+    paths, draws = (max(3, round(job.effort * most)) for most in (tuning.paths, tuning.draws))
+    tuning = replace(tuning, strength=steering * tuning.strength, paths=paths, draws=draws)
+    words = _words_wanted(job, plain.candidate, tuning.long)
     again = replace(job)
     for attempt in range(_SEARCHES):
         if not (begun := writer.lanes(start, plain.candidate)):
             break
         opening, lanes = begun
-        paths, draws = (max(3, round(job.effort * most)) for most in writer.breadth(job))
-        aim = Aim(max(words, 2 * attempt, 1), strength, paths, draws)
+        aim = Aim(max(words, 2 * attempt, 1), tuning)
         before = "" if opening.messages else opening.given
         for tokens in Search(lanes, network.load(), before, aim, job.random, job.copies).run():
             again.consider(_finished(opening, tokens))
@@ -42,11 +43,11 @@ def polished(job: Job, writer: Writer[Any, Any], start: object, deadline: float)
     return best if best and (best.is_new or best.cost <= plain.cost) else plain
 
 
-def _words_wanted(job: Job, plain: Candidate) -> int:
+def _words_wanted(job: Job, plain: Candidate, long: int) -> int:
     drawn = next(filter(None, plain.messages), "")[: job.room]
     words, shares = len(Unit.WORD.tokenise(drawn.strip())), job.voice.shares
     least = _TO_BE_HEARD * len(shares) if len(shares) > 1 or shares[0].speaker else 0
-    return max(least, min(words, round(_LONG + _LONGER * (words - _LONG))))
+    return max(least, min(words, round(long + _LONGER * (words - long))))
 
 
 def _finished(opening: Candidate, tokens: tuple[str, ...]) -> Candidate:

@@ -43,11 +43,20 @@ class Lanes(Protocol):
 
 
 @dataclass(frozen=True)
-class Aim:
-    words: int  # about so many are wanted. Left alone, the critic would take the first way out
-    strength: float  # the power to which the critic's odds are raised
+class Tuning:
+    """What suits a generator, and its time."""
+
+    strength: float  # the power to which the critic's odds are raised, at a polish of 1
     paths: int  # that survive each step
     draws: int  # of next words at each step, among all paths
+    long: int  # words, past which its sentences tend to derail
+    rare: float  # added to the score of a name or a rare word, which the critic undervalues
+
+
+@dataclass(frozen=True)
+class Aim:
+    words: int  # about so many are wanted. Left alone, the critic would take the first way out
+    tuning: Tuning
 
     def miss(self, words: int) -> float:
         """How far a length is from the one wanted. From -1 to 1 is about right."""
@@ -111,7 +120,7 @@ class Search:
     def _draw(self) -> list[_Step]:
         """Each different next word of each path. Draws that agree pool their weight."""
         paths, see = self._paths, self._critic.vocabulary.see
-        each = max(1, self._aim.draws // len(paths))
+        each = max(1, self._aim.tuning.draws // len(paths))
         tokens, merits = self._lanes.extend([path.lane for path in paths for _ in range(each)])
         drawn = []
         for first, path in zip(range(0, len(tokens), each), paths, strict=True):
@@ -120,8 +129,10 @@ class Search:
                 lane = first + own.index(token)
                 weight = path.weight + math.log(own.count(token) / each) + merits[lane]
                 drawn.append((weight, path, lane, token, see(token)))
-        scores = self._critic.score(self._memory, [d[1].row for d in drawn], [d[4] for d in drawn])
-        strength = self._aim.strength if paths[0].tokens else 0
+        scores = self._critic.score(
+            self._memory, [d[1].row for d in drawn], [d[4] for d in drawn], self._aim.tuning.rare
+        )
+        strength = self._aim.tuning.strength if paths[0].tokens else 0
         return [
             _Step(weight + strength * score - cost, path, lane, token, seen)
             for (weight, path, lane, token, seen), score in zip(drawn, scores, strict=True)
@@ -131,7 +142,7 @@ class Search:
     def _survivors(self, steps: Sequence[_Step], may_stop: bool) -> list[_Step]:
         """Priority sampling: the lucky few of the light steps carry the weight of the rest."""
         # A message's first word is taken as drawn, or all replies would open alike.
-        count = self._aim.paths if steps[0].path.tokens else 1
+        count = self._aim.tuning.paths if steps[0].path.tokens else 1
         favours = [_EAGERNESS * (may_stop and step.seen.stops) for step in steps]
         ranks = [s.weight + favour + self._luck() for s, favour in zip(steps, favours, strict=True)]
         ranked = sorted(zip(ranks, favours, steps, strict=True), key=itemgetter(0), reverse=True)

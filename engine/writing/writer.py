@@ -10,7 +10,7 @@ from engine.models.records import Kind, Model, Part
 from engine.stores import Store
 from engine.writing.critic import network
 from engine.writing.judging import Candidate, Job
-from engine.writing.search import Lanes
+from engine.writing.search import Lanes, Tuning
 
 _Part = TypeVar("_Part", bound=Part)
 _Start = TypeVar("_Start")
@@ -56,8 +56,7 @@ class Writer(Cached, ABC, Generic[_Part, _Start]):
         """
 
     @abstractmethod
-    def breadth(self, job: Job) -> tuple[int, int]:
-        """How many paths a search can afford to keep, and how many words to draw at each step."""
+    def tuning(self, job: Job) -> Tuning: ...
 
     @abstractmethod
     def common_tokens(self) -> Iterable[tuple[str, int]]:

@@ -26,3 +26,12 @@ def test_a_store_of_format_1_opens_in_place(cli, tmp_path):
         (ROOT / "tests" / "formats" / "1.prattle").read_bytes()
     )
     assert cli("lstm", "Old M", "-t", 0).out.startswith("Old Marta ")
+
+
+def test_a_model_of_format_2_still_opens(cli, store):
+    folder = ROOT / "tests" / "formats"
+    assert cli("import", folder / "2.prattle").code == 0
+    for voice, expected in json.loads((folder / "2.json").read_text()).items():
+        assert ask(store, count=3, voice=voice, polish=0) == expected
+    steered = " ".join(ask(store, count=3, generator="blend", voice="romeo"))
+    assert set(steered.lower().replace(".", "").split()) <= VOCABULARY

@@ -23,7 +23,6 @@ _LISTED, _BASIC = 0.7, 0.2
 # The generator already knows what follows the last word. Counting that twice makes stock phrases,
 # so this share of the score that the last word alone would give is taken off.
 _NEAR = 0.55
-_UNLISTED = 1.3  # added for a name or a rare word, which is a corpus's voice, and scores low
 _CAP = 4.0  # so that a set phrase does not sweep all else away
 Floats = NDArray[np.float32]
 
@@ -51,7 +50,6 @@ class Critic:
         self._gates = np.ascontiguousarray(gates.T * halves)
         self._gate_biases = (w["lstm.bias_ih_l0"] + w["lstm.bias_hh_l0"]) * halves
         self._biases = w["biases"] * (1 - _NEAR)
-        self._biases[1 : len(CLASSES)] += _UNLISTED
         zeros = np.zeros((1, units), np.float32)
         blank = Memory(zeros, zeros, np.zeros(1, np.intp), zeros[:, 0], zeros)
         self._start = self.read(blank, [0], [self.vocabulary.see(END)])
@@ -93,14 +91,18 @@ class Critic:
         near = near.clip(0) @ w["near2.weight"].T + w["near2.bias"]
         return Memory(hidden, cell, marks, mark_scores, far - _NEAR * near)
 
-    def score(self, memory: Memory, rows: Sequence[int], seen: Sequence[Seen]) -> list[float]:
-        """Of each token after its row, together with the mark that the row ends in."""
+    def score(
+        self, memory: Memory, rows: Sequence[int], seen: Sequence[Seen], unlisted: float = 0
+    ) -> list[float]:
+        """Of each token after its row, together with the mark that the row ends in.
+
+        `unlisted` is added for a word that the critic knows only by its class.
+        """
         at, words = np.array(rows, np.intp), np.array([s.word for s in seen], np.intp)
-        products = np.vecdot(memory.query[at], self._weights["words"][words])
-        scores: list[float] = (
-            (products + self._biases[words] + memory.mark_scores[at]).clip(max=_CAP).tolist()
-        )
-        return scores
+        scores = np.vecdot(memory.query[at], self._weights["words"][words]) + self._biases[words]
+        scores += memory.mark_scores[at] + unlisted * ((words > 0) & (words < len(CLASSES)))
+        capped: list[float] = scores.clip(max=_CAP).tolist()
+        return capped
 
 
 @cache

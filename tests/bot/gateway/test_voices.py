@@ -76,7 +76,8 @@ async def test_voices_come_in_pages_with_a_line_each(world, embedded):
     assert ("p6: " in first, "p7" in first, "!voices crowd 2" in first) == (True, False, True)
     assert ("p7: " in second, "page 2 of 2" in second) == (True, True)
     everyone = (await world.slash("voices")).content
-    assert ("crowd/p0: " in everyone, "order" in everyone) == (True, False)
+    assert all(f"{name}: " in everyone for name in ("village", "play", "crowd"))
+    assert "order" not in everyone
 
 
 async def test_a_channel_has_its_own_voice(world, embedded, cli):

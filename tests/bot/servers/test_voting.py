@@ -27,7 +27,7 @@ def test_twenty_voters_move_a_topic_and_no_other_server(store):
 
 def test_one_voter_hits_a_cap(embedded):
     teach(embedded, village())
-    Electorate(embedded, "m", 1, 1, "violin").vote(200)
+    Electorate(embedded, "m", 1, 1, "Marta").vote(100)
     assert max(votes.Tallies(embedded, 1, "m").factors().values()) == votes.STEP
 
 

@@ -143,4 +143,4 @@ def test_under_a_flood_searches_are_narrower(embedded, monkeypatch):
         replies = Engine(embedded).answer([Request(generator="markov")] * 8, urgent=urgent)
         assert all(reply.text.endswith(".") for reply in replies)
         widest.append(max(widths))
-    assert widest[1] < widest[0] / 4
+    assert widest[1] < widest[0] / 3
