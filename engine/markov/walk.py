@@ -1,8 +1,8 @@
 """The random walk: each step draws a token in proportion to count ** (1 / temperature)."""
 
-import math
 from bisect import bisect
 from collections.abc import Sequence
+from math import floor
 from random import Random
 
 from engine.markov.chain import Chain, State
@@ -40,15 +40,15 @@ class Walker:
 
     def choose(self, state: State, sway: float) -> int:
         """Which of the state's tokens comes next. Votes count to the power `sway`."""
-        bands, temperature = state.bands, self._temperature
+        bands, temperature, uniform = state.bands, self._temperature, self._uniform
         if not (temperature and bands.branches):
             return 0
         latest, thresholds = bands.latest
         if latest != temperature:
             thresholds = bands.thresholds(temperature)
         while True:
-            first, size = bands.spans[bisect(thresholds, self._uniform())]
-            choice = first + math.floor(self._uniform() * size)
+            first, size = bands.spans[bisect(thresholds, uniform())]
+            choice = first + floor(uniform() * size)
             if not self._leanings or self._accepts(state, choice, sway):
                 return choice
 
@@ -57,5 +57,5 @@ class Walker:
         leaning = self._leanings.get(state.context[-SPAN[self.chain.unit] :])
         if leaning is None:
             return True
-        share = leaning.acceptance(state.row.tokens[choice], len(state.links))
-        return self._uniform() < math.pow(share, sway)
+        share: float = leaning.acceptance(state.row.tokens[choice], len(state.links)) ** sway
+        return self._uniform() < share

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 
 from engine.settings import Settings
@@ -41,10 +41,11 @@ class Blocklist:
     def finds(self, text: str) -> bool:
         """Whether the text holds one of the words, or its plural in -s."""
         folded = fold_text(text)
-        if not any(map(_squeeze(folded).__contains__, self._words)):  # nearly always so
+        initials = {word[0] for word in filter(_squeeze(folded).__contains__, self._words)}
+        if not initials:  # nearly always so
             return False
-        atoms = re.findall(_ATOM, folded)
-        return any(self._begins(atoms, at) for at in range(len(atoms)))
+        starts = re.finditer(f"[{re.escape(''.join(sorted(initials)))}](?<!{_EDGE}{{2}})", folded)
+        return any(self._begins(folded, start.start()) for start in starts)
 
     def mask(self, text: str) -> str:
         """Hide each blocked word; where that is not enough, its line, or else everything."""
@@ -53,10 +54,10 @@ class Blocklist:
                 text = re.sub(stretch, lambda m: MASK if self.finds(m[0]) else m[0], text)
         return text
 
-    def _begins(self, atoms: Sequence[str], start: int) -> bool:
-        joined = ""
-        for at in range(start, len(atoms)):
-            joined += atoms[at]
+    def _begins(self, folded: str, start: int) -> bool:
+        joined, atoms = "", re.compile(_ATOM)  # here, since compiling takes a while
+        for atom in atoms.finditer(folded, start):
+            joined += atom[0]
             place = bisect_left(self._spellings, joined)
             if place == len(self._spellings) or not self._spellings[place].startswith(joined):
                 break
