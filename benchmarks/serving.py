@@ -10,6 +10,7 @@ import psutil
 from benchmarks import lstm
 from benchmarks.measuring import Lab, duration, percentile
 from benchmarks.pages import table
+from engine.serving.client import BUSY
 from harness.loopback import LoopbackDiscord
 from harness.processes import environment, worker
 
@@ -25,12 +26,14 @@ _SEEDS = [
 
 
 async def _measure(lab: Lab, serving: psutil.Process) -> str:
-    discord, random = LoopbackDiscord(), Random(0)
+    discord, random, refused = LoopbackDiscord(), Random(0), []
 
     async def ask(line: str) -> float:
         turn = await discord.say(line)
         content = await turn.content()
-        assert "\n-# " in content, content
+        assert "\n-# " in content or content == BUSY, content
+        if content == BUSY:
+            refused.append(line)
         return time.perf_counter() - turn.began
 
     def markov() -> str:
@@ -133,6 +136,7 @@ async def _measure(lab: Lab, serving: psutil.Process) -> str:
     slowest = max((entry["duration"] for entry in lab.redis.client.slowlog_get(-1)), default=0)
     return (
         f"{table(['Event to reply', 'Median', '99th percentile', 'Worker CPU'], rows)}\n\n"
+        f"Requests refused as busy, in all: {len(refused)}. "
         f"Redis spent {duration(redis_cpu)} of CPU on each mixed request. Its slowest command, "
         f"while enwik8 was replaced and removed, took {duration(slowest / 1e6)}. "
         f"The worker ended at {sizes[0]} MiB and the bot at {sizes[1]} MiB."

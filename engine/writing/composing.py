@@ -19,6 +19,7 @@ _PASSAGE = 300  # characters; a longer draw would seldom be free of copies
 _CONTEXT = 200  # characters that a passage sees of those before it
 _MAX_SPLICES = 3
 _FULL_EFFORT = 600  # characters; a longer reply gets narrower searches
+_LEAST_EFFORT = 0.25
 _SECONDS, _SECONDS_A_CHARACTER = 2.0, 0.001  # after which a passage takes its first candidate
 
 
@@ -35,7 +36,7 @@ class Composition:
         self.deadline = time.monotonic() + _SECONDS + _SECONDS_A_CHARACTER * request.length
         if request.repeats:
             effort = 1  # whatever the load
-        effort *= min(1, _FULL_EFFORT / (request.min_length + 1))
+        effort *= min(1, max(_LEAST_EFFORT, _FULL_EFFORT / (request.min_length + 1)))
         random = Random((request.random_seed or 0) if request.repeats else None)
         asked = request.seed, request.length, request.min_length
         self.job: Job | None = _one_passage(Job(request, voice, copies, random, *asked, effort))

@@ -11,6 +11,7 @@ from engine.writing.search import Aim, Search
 from engine.writing.writer import Writer
 
 _SEARCHES = 3
+_FEWEST_DRAWS = 5  # a narrower search would cost nearly as much, and have little to choose from
 _TO_BE_HEARD = 5  # words, for a speaker or each voice of a mix; fewer would be anyone's
 _LONGER = 0.3  # a long sentence grows by this share of what the plain one does
 
@@ -21,6 +22,8 @@ def polished(job: Job, writer: Writer[Any, Any], start: object, deadline: float)
     if not (plain and steering and job.is_steerable and writer.understood(job)):
         return plain
     tuning = writer.tuning(job)
+    if job.effort * tuning.draws < _FEWEST_DRAWS:
+        return plain
     paths, draws = (max(3, round(job.effort * most)) for most in (tuning.paths, tuning.draws))
     tuning = replace(tuning, strength=steering * tuning.strength, paths=paths, draws=draws)
     words = _words_wanted(job, plain.candidate, tuning.long)

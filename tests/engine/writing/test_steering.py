@@ -11,6 +11,7 @@ from engine.requests import Request
 from engine.service import Engine
 from engine.text.endings import unpaired
 from engine.text.words import words_in
+from engine.writing.search import Search
 from tests.conftest import ask, teach
 from tests.support.texts import VOCABULARY, village
 
@@ -144,3 +145,13 @@ def test_under_a_flood_searches_are_narrower(embedded, monkeypatch):
         assert all(reply.text.endswith(".") for reply in replies)
         widest.append(max(widths))
     assert widest[1] < widest[0] / 3
+
+
+@pytest.mark.parametrize(("waiting", "searched"), [(6, 6), (7, 0)])
+def test_a_flooded_lstm_gives_its_plain_draw(embedded, add_village, monkeypatch, waiting, searched):
+    add_village(embedded)
+    randoms, begin = set(), Search.__init__
+    monkeypatch.setattr(Search, "__init__", lambda s, *a: randoms.add(a[-2]) or begin(s, *a))
+    replies = Engine(embedded).answer([Request(generator="lstm")] * waiting, urgent=True)
+    assert all(reply.text for reply in replies)
+    assert len(randoms) == searched
