@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from engine.errors import PrattleError, UnknownNameError, did_you_mean
 from engine.models.catalog import Catalog
@@ -99,13 +100,14 @@ def _weight(text: str) -> float:
 def _find(catalog: Catalog, name: str, in_force: Model | None) -> Share:
     """A whole name comes before a part of one, and a model before a speaker."""
     owner, slash, own = name.rpartition("/")
-    with suppress(UnknownNameError):
-        if not slash:
-            return Share(catalog.get(name))
-    key, listed = speaker_key(own), list(all_shares(catalog, in_force))
     if slash:
         model = catalog.get(owner)
         listed = [Share(model, speaker) for speaker in model.speakers]
+    else:
+        with suppress(UnknownNameError):
+            return Share(catalog.get(name))
+        listed = list(all_shares(catalog, in_force))
+    key = speaker_key(own)
     speakers = [(share, share.speaker.key) for share in listed if share.speaker]
     for share, known in speakers:
         if known == key:
@@ -126,9 +128,8 @@ def short_name(share: Share) -> str:
 
 
 def _listing(names: Iterable[str]) -> str:
-    return (
-        f" Try {', '.join(some)}." if (some := list(names)[:8]) else " That model has no speakers."
-    )
+    some = ", ".join(islice(names, 8))
+    return f" Try {some}." if some else " That model has no speakers."
 
 
 def _with_part(catalog: Catalog, share: Share, kind: Kind | None) -> Share:

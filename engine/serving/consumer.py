@@ -80,17 +80,16 @@ class Consumer:
             and int(id.partition(b"-")[0]) / 1000 + DEADLINE_SECONDS > now
         ]
         bodies = self._fetch(entries)
-        replies = self._answer(
-            {entry: body for entry in entries if (body := bodies.get(entry.ticket))}
-        )
+        wanted = {entry: body for entry in entries if (body := bodies.get(entry.ticket))}
+        replies = self._answer(wanted)
         # A bot that could not be reached may be back soon, so its tickets stay to be claimed again.
         unreached = {entry.id for entry in entries if entry.ticket not in bodies}
         pipe = self._queue.pipeline(transaction=False)
         for entry, reply in replies.items():
-            packed = protocol.pack(
-                {entry.ticket: reply.model_dump_json(exclude_defaults=True).encode()}
+            body = reply.model_dump_json(exclude_defaults=True).encode()
+            pipe.publish(
+                keys.inbox(entry.bot), protocol.ANSWERS + protocol.pack({entry.ticket: body})
             )
-            pipe.publish(keys.inbox(entry.bot), protocol.ANSWERS + packed)
         if done := taken.keys() - unreached:
             pipe.xack(self._stream, GROUP, *done).xdel(self._stream, *done)
         run_all(pipe)
