@@ -3,6 +3,7 @@
 import math
 import os
 from functools import partial
+from itertools import product
 
 import torch
 
@@ -28,14 +29,25 @@ def train(lab: Lab) -> None:
 
 
 @torch.inference_mode()
-def textbook(network: Network, request: Request) -> None:
-    history, memory, prompt = 255, None, request.seed.encode()
-    for step in range(len(prompt) + request.length):
-        logits, memory = network(torch.tensor([[[history]]]), memory)
-        if step < len(prompt):
-            byte = prompt[step]
-        else:
-            byte = int(torch.multinomial((logits[0, 0] / request.temperature_used).softmax(0), 1))
+def textbook(network: Network, requests: list[Request]) -> None:
+    """All the requests in one batch, from which each leaves when it is done."""
+    requests = sorted(requests, key=lambda request: -len(request.seed) - request.length)
+    ends = [len(request.seed) + request.length for request in requests]
+    given = torch.full((ends[0], len(requests)), -1)
+    for lane, request in enumerate(requests):
+        given[: len(request.seed), lane] = torch.tensor(list(request.seed.encode()))
+    longest_seed = max(len(request.seed) for request in requests)
+    temperatures = torch.tensor([[request.temperature_used] for request in requests])
+    history, memory = torch.full((1, len(requests), 1), 255), None
+    for step in range(ends[0]):
+        if ends[-1] == step:
+            lanes = len(ends := [end for end in ends if end > step])
+            history, temperatures = history[:, :lanes], temperatures[:lanes]
+            memory = tuple(part[:, :lanes] for part in memory)
+        logits, memory = network(history, memory)
+        byte = torch.multinomial((logits[0] / temperatures).softmax(1), 1)
+        if step < longest_seed:
+            byte = torch.where(given[step, :, None] < 0, byte, given[step, :, None])
         history = (history << 8 | byte) & (1 << 8 * HISTORY) - 1
 
 
@@ -59,34 +71,14 @@ def report(lab: Lab) -> str:
     def theirs(requests: list[Request], threads: int, onednn: bool) -> float:
         torch.set_num_threads(threads)
         with torch.backends.mkldnn.flags(enabled=onednn, allow_tf32=None):
-            return sum(r.length for r in requests) / timed(
-                lambda: [textbook(network, r) for r in requests]
-            )
+            return sum(r.length for r in requests) / timed(lambda: textbook(network, requests))
 
-    def best_threads(onednn: bool) -> int:
-        return max(range(1, min(4, os.cpu_count()) + 1), key=lambda n: theirs(one, n, onednn))
-
-    default, tuned = (best_threads(True), True), (best_threads(False), False)
     ours(one)
-    rows = []
-    for job, requests, target in (("One stream", one, "10×"), ("16 requests at once", many, "25×")):
-        mine, peer, usual = in_turn(
-            partial(ours, requests),
-            partial(theirs, requests, *tuned),
-            partial(theirs, requests, *default),
-            runs=3,
-        )
-        rows.append(
-            [
-                job,
-                f"{mine:,.0f}",
-                f"{usual:,.0f}",
-                f"{mine / usual:.1f}×",
-                f"{peer:,.0f}",
-                f"{mine / peer:.1f}×",
-                target,
-            ]
-        )
+    rows, settings = [], list(product(range(1, min(4, os.cpu_count()) + 1), (True, False)))
+    for job, requests in (("One stream", one), ("16 requests at once", many)):
+        best = max(settings, key=lambda setting, requests=requests: theirs(requests, *setting))
+        mine, peer = in_turn(partial(ours, requests), partial(theirs, requests, *best))
+        rows.append([job, f"{mine:,.0f}", f"{peer:,.0f}", f"{mine / peer:.1f}×"])
     lstm, blend = in_turn(
         partial(ours, one),
         partial(ours, [one[0].model_copy(update={"generator": one[0].generator.BLEND})]),
@@ -107,15 +99,7 @@ def report(lab: Lab) -> str:
             nats(x.softmax(1).gather(1, text[:, None].long())) / math.log(2)
             for x in (exact, torch.cat(traced))
         )
-    header = [
-        "Characters a second, 512 units",
-        "Prattle",
-        "Python loop",
-        "Ratio",
-        "The loop with oneDNN off",
-        "Ratio",
-        "Target",
-    ]
+    header = ["Characters a second, 512 units", "Prattle", "Python loop", "Ratio"]
     return (
         f"{table(header, rows)}\n\n`blend` runs at {blend / lstm:.0%} of the speed of `lstm`. "
         f"int8 costs {int8 / full - 1:.2%}: {int8:.4f} bits a byte against {full:.4f}."
