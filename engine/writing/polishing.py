@@ -24,7 +24,7 @@ def polished(job: Job, writer: Writer[Any, Any], start: object, deadline: float)
     tuning = writer.tuning(job)
     if job.effort * tuning.draws < _FEWEST_DRAWS:
         return plain
-    paths, draws = (max(3, round(job.effort * most)) for most in (tuning.paths, tuning.draws))
+    paths, draws = max(3, round(job.effort * tuning.paths)), round(job.effort * tuning.draws)
     tuning = replace(tuning, strength=steering * tuning.strength, paths=paths, draws=draws)
     words = _words_wanted(job, plain.candidate, tuning.long)
     again = replace(job)
