@@ -7,9 +7,11 @@ from itertools import count, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.models.records import Speaker, speaker_key
+from engine.models.names import speaker_key
+from engine.models.records import Speaker
 from training.corpus import Corpus
 from training.markov import counting
+from training.markov.numbering import Ints
 
 MIN_MESSAGES, MAX_SPEAKERS = 10, 500
 _LONGEST_NAME = 60
@@ -40,7 +42,7 @@ def cast_of(corpus: Corpus) -> Cast:
     return Cast(tuple(speakers.values()), places[said_by])
 
 
-def ids_by_speaker(ids: counting.Ints, cast: Cast) -> Iterator[tuple[Speaker, counting.Ints]]:
+def ids_by_speaker(ids: Ints, cast: Cast) -> Iterator[tuple[Speaker, Ints]]:
     """Each speaker's messages, as a corpus of their own."""
     if not cast.speakers:
         return

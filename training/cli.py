@@ -9,7 +9,8 @@ from typer import Argument, Option
 
 from engine.cli.terminal import Json, Name, Replace, open_catalog, result, tell
 from engine.errors import PrattleError
-from engine.models.records import Kind, Layout, check_name, name_from, parse_servers
+from engine.models.names import check_name, name_from
+from engine.models.records import Kind, Layout, parse_servers
 from engine.requests import Generator
 from engine.text.tokens import Unit
 from training import previewing

@@ -13,7 +13,8 @@ from pydantic import ValidationError
 from engine.cli.terminal import tell
 from engine.errors import PrattleError, describe
 from engine.models.catalog import Catalog
-from engine.models.records import KINDS, Kind, name_from
+from engine.models.names import name_from
+from engine.models.records import KINDS, Kind
 from training.corpus import digest, sources
 from training.corpus.loading import READERS, load
 from training.demo import ensure_demo

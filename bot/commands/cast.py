@@ -15,7 +15,7 @@ from bot.markup import small_print
 from bot.services import Services
 from engine.errors import PrattleError, UnknownNameError
 from engine.models.catalog import Catalog
-from engine.models.records import speaker_key
+from engine.models.names import speaker_key
 from engine.models.voices import Share, Voice, all_shares, choose_voice, short_name
 from engine.replies import Reply
 from engine.requests import Generator, Request

@@ -12,7 +12,8 @@ from bot.commands.options import Option
 from bot.markup import LIMIT, shorten, small_print, with_names
 from bot.services import Services
 from engine.errors import PrattleError
-from engine.models.records import MAX_NAME, MAX_ORDER
+from engine.models.names import MAX_NAME
+from engine.models.records import MAX_ORDER
 from engine.models.voices import choose_voice
 from engine.requests import (
     MAX_POLISH,

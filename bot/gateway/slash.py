@@ -17,7 +17,8 @@ from bot.commands.options import Option
 from bot.dispatcher import Dispatcher
 from bot.gateway import callers, sending
 from engine.models.catalog import Catalog
-from engine.models.records import Access, speaker_key
+from engine.models.names import speaker_key
+from engine.models.records import Access
 from engine.models.voices import all_shares
 
 _MAX_CHOICES, _MAX_CHOICE = 25, 100

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from copy import copy
 from functools import lru_cache
 from typing import TypeVar
 
@@ -39,23 +38,25 @@ class Catalog:
 
     def seen_from(self, server: int | None, access: Access) -> "Catalog":
         """The same catalog, in which the models that may not be used there do not exist."""
-        seen = copy(self)
-        seen._asker = server, access
+        seen = Catalog(self.store)
+        seen.fields, seen._asker = self.fields, (server, access)
         return seen
 
     def names(self) -> list[str]:
         stored = (field.removeprefix(MODEL) for field in self.fields if field.startswith(MODEL))
         return sorted(filter(self._has, stored))
 
-    def spelling(self, name: str) -> str:
-        """The stored name that `name` means. Phones capitalise, so case is forgiven."""
+    def meant(self, name: str) -> str | None:
+        """Phones capitalise, so case is forgiven."""
         if self._has(name):
             return name
-        names = self.names()
-        for known in names:
-            if known.casefold() == name.casefold():
-                return known
-        if not names:
+        return next((known for known in self.names() if known.casefold() == name.casefold()), None)
+
+    def spelling(self, name: str) -> str:
+        """The stored name that `name` means, or else an error that says what there is."""
+        if known := self.meant(name):
+            return known
+        if not (names := self.names()):
             raise UnknownNameError("There is no model of that name.", NO_MODEL[1])
         listed = did_you_mean(name, names) or f" There are: {', '.join(names[:20])}."
         raise UnknownNameError(f"There is no model of that name.{listed}")

@@ -13,7 +13,8 @@ from contextlib import contextmanager, suppress
 from engine.errors import PrattleError, StoreError
 from engine.models import keys
 from engine.models.catalog import DEFAULT, MODEL, Catalog, parse, serialise
-from engine.models.records import Kind, Model, Part, ServerLimit, Version, check_name
+from engine.models.names import check_name
+from engine.models.records import Kind, Model, Part, ServerLimit, Version
 from engine.stores import Store
 from engine.stores.base import Fields
 

@@ -9,13 +9,11 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from engine.errors import PrattleError
 from engine.models import keys
-from engine.text.folding import fold_text
 from engine.text.tokens import Unit
 
 FORMAT = 2
 """The version of everything stored under a model's keys."""
 
-MAX_NAME = 40
 MAX_ORDER = 16
 Kind = Literal["markov", "lstm"]
 ServerLimit = tuple[int, ...] | Literal["all"]
@@ -110,8 +108,12 @@ class LstmPart(Part):
     from_base: bool
 
     def __str__(self) -> str:
-        bits = self.loss / math.log(2)
-        return f"LSTM, {self.units} units, {bits:.2f} bits a byte on validation text"
+        return f"LSTM, {self.units} units, {in_bits(self.loss):.2f} bits a byte on validation text"
+
+
+def in_bits(nats: float) -> float:
+    """Losses are reckoned and stored in nats, and always shown in bits."""
+    return nats / math.log(2)
 
 
 class Access(StrEnum):
@@ -158,28 +160,6 @@ class Model(Record):
 def default_order(unit: Unit, highest: int) -> int:
     """The order that a chain is sampled at, and that its speakers' tables go up to."""
     return min(2, highest) if unit is Unit.WORD else highest
-
-
-def name_from(text: str) -> str:
-    """The nearest thing to `text` that is a valid name."""
-    return re.sub(r"[^\w.-]+", "-", text).strip("-.")[:MAX_NAME].rstrip("-.") or "model"
-
-
-def check_name(name: str) -> str:
-    """Names go into keys, so they hold no separator or pattern."""
-    if name != name_from(name):
-        raise PrattleError(
-            f"A model's name is up to {MAX_NAME} letters, digits, '_', '-' and '.'. "
-            f"Try {name_from(name)}."
-        )
-    return name
-
-
-def speaker_key(name: str) -> str:
-    """A speaker's name without what a key, or a voice's spelling, could not hold."""
-    return (
-        re.sub(r"[\W_]+", "-", fold_text(name).replace("'", "")).strip("-")[:MAX_NAME].rstrip("-")
-    )
 
 
 def parse_servers(text: str) -> ServerLimit:

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 from engine.errors import PrattleError, UnknownNameError, did_you_mean
 from engine.models.catalog import Catalog
-from engine.models.records import Kind, Model, Speaker, speaker_key
+from engine.models.names import speaker_key
+from engine.models.records import Kind, Model, Speaker
 
 MAX_MIXED, MAX_WEIGHT = 5, 1000
 
@@ -38,7 +40,7 @@ class Voice:
     def title(self) -> str:
         return " + ".join((s.speaker or s.model).name for s in self.shares)
 
-    @property
+    @cached_property
     def models(self) -> list[Model]:
         return list({share.model.name: share.model for share in self.shares}.values())
 
@@ -103,9 +105,9 @@ def _find(catalog: Catalog, name: str, in_force: Model | None) -> Share:
     if slash:
         model = catalog.get(owner)
         listed = [Share(model, speaker) for speaker in model.speakers]
+    elif catalog.meant(name):
+        return Share(catalog.get(name))
     else:
-        with suppress(UnknownNameError):
-            return Share(catalog.get(name))
         listed = list(all_shares(catalog, in_force))
     key = speaker_key(own)
     speakers = [(share, share.speaker.key) for share in listed if share.speaker]

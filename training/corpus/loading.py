@@ -26,8 +26,8 @@ from training.corpus.readers.reading import (
     Unreadable,
     plain,
 )
-from training.corpus.sources import Document
 from training.corpus.speakers import Speakers
+from training.corpus.unpacking import Document
 
 Say = Callable[[str], None]
 _BATCH = 1000  # messages

@@ -2,12 +2,14 @@
 
 import gzip
 import random
+import unicodedata
 
 import pytest
 
 from engine.errors import PrattleError
 from tests.training.corpus.files import corpus_of, heard, read, save, table, zipped
-from training.corpus import sources
+from training.corpus import unpacking
+from training.corpus.readers import markup
 
 TALK = [("Ada", "the tide is out: bring boots"), ("Bo Li", "at 10:30 - or later"), ("Ada", "fine")]
 STAMPS = [
@@ -229,7 +231,7 @@ def test_slack_in_a_folder_beside_a_book():
 
 
 def test_discord_s_package_gets_one_line_and_its_other_files_do_not_count(monkeypatch, capsys):
-    monkeypatch.setattr(sources, "MAX_BYTES", 2000)
+    monkeypatch.setattr(unpacking, "MAX_BYTES", 2000)
     contents = ["hi <@123456789012345678> **you** <:wave:123456789012345678>", "> theirs\nmine"]
     files = {"Activity/events.json": random.Random(0).randbytes(9000), "README.txt": "Welcome"}
     for n, content in enumerate([*contents, ""]):
@@ -279,3 +281,9 @@ def test_whatsapp_s_attachments_are_not_learned_but_a_neighbour_is():
     save("all/my will.txt", "All to the cat.")
     save("all/book.txt", "A book.")
     assert heard("all") == [*TALK, (None, "A book.")]
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_messenger_s_bytes_are_mended_however_an_editor_composed_them(form):
+    stored = unicodedata.normalize(form, "It’s Zoë".encode().decode("latin-1"))
+    assert markup.meta(stored) == "It’s Zoë"

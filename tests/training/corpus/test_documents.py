@@ -4,7 +4,7 @@ import pytest
 
 from engine.errors import PrattleError
 from tests.training.corpus.files import heard, read, save, zipped
-from training.corpus import sources
+from training.corpus import unpacking
 
 SENTENCES = ["Salt & sand got in the café.", "It cost 2 * 3 <coins>.", "Nobody minded."]
 BODY = (
@@ -158,7 +158,7 @@ def test_a_workbook_gives_every_sheet_of_messages():
 
 
 def test_the_size_limit_is_on_a_document_s_unpacked_parts(monkeypatch):
-    monkeypatch.setattr(sources, "MAX_BYTES", 4000)
+    monkeypatch.setattr(unpacking, "MAX_BYTES", 4000)
     with pytest.raises(PrattleError, match="past the limit"):
         read("a.docx", docx(["a" * 5000]))
 

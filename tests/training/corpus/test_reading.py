@@ -21,7 +21,7 @@ from hypothesis import strategies as st
 from engine.errors import PrattleError
 from tests.support.texts import village
 from tests.training.corpus.files import corpus_of, heard, read, save, table, zipped
-from training.corpus import sources
+from training.corpus import sources, unpacking
 
 MESSAGES = [
     "the crème brûlée is ready, isn’t it?",
@@ -233,7 +233,7 @@ def test_bad_input_names_the_file_and_the_cause(name, content, options, cause):
     "content", [gzip.compress(bytes(5000)), zipped(a=bytes(5000)), bytes(5000)], ids=range(3)
 )
 def test_the_limit_is_on_unpacked_size(content, monkeypatch):
-    monkeypatch.setattr(sources, "MAX_BYTES", 4000)
+    monkeypatch.setattr(unpacking, "MAX_BYTES", 4000)
     with pytest.raises(PrattleError, match="past the limit"):
         read("big", content)
 

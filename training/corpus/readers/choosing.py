@@ -7,6 +7,7 @@ from functools import partial
 
 from training.corpus.readers import (
     fortunes,
+    json_streams,
     jsons,
     logs,
     lyrics,
@@ -20,7 +21,7 @@ from training.corpus.readers import (
 )
 from training.corpus.readers.reading import Opener, Reading, ReadOptions
 from training.corpus.readers.text import Lines
-from training.corpus.sources import Document
+from training.corpus.unpacking import Document
 
 _HEAD = 1 << 16
 _TABLES, _JSONS = (".csv", ".tsv", ".tab"), (".json", ".jsonl", ".ndjson")
@@ -76,9 +77,9 @@ def read_paragraphs(name: str, content: str, options: ReadOptions) -> Reading:
 
 
 def _holds_json(suffix: str, head: str, open_text: Opener, options: ReadOptions) -> bool:
-    if not jsons.START.match(head) or (options.split and not options.field):
+    if not json_streams.START.match(head) or (options.split and not options.field):
         return False
-    return suffix not in (".txt", *_MARKDOWNS, *_TABLES) or jsons.begins_well(open_text)
+    return suffix not in (".txt", *_MARKDOWNS, *_TABLES) or json_streams.begins_well(open_text)
 
 
 def _read_page(suffix: str, head: str, open_text: Opener, options: ReadOptions) -> Reading | None:

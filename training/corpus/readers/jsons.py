@@ -1,30 +1,21 @@
-"""JSON and JSON Lines, parsed as a stream: no more than one entry is ever built."""
+"""JSON and JSON Lines: finding where in them the messages are."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, TextIO
-
-import ijson
+from typing import Any
 
 from training.corpus.exports import Export
-from training.corpus.readers import fields, platforms, records
+from training.corpus.readers import fields, json_streams, platforms, records
 from training.corpus.readers.entries import Entry
 from training.corpus.readers.fields import USUAL_NAMES
+from training.corpus.readers.json_streams import Path
 from training.corpus.readers.platforms import Platform
 from training.corpus.readers.reading import NoText, Opener, Reading, ReadOptions, Unreadable, plain
 
-MAX_DEPTH = 100
-_ASSIGNMENT = r"\s*(?:window\.YTD|Grailbird)\.[\w.]+\s*="  # Twitter wraps its JSON in a script
-START = re.compile(rf'{_ASSIGNMENT}|\s*(\[\s*)?\{{\s*"[^"\n]*"\s*:|\s*\[\s*"')
-_SURROGATES = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
 _SURVEY_VALUES = 20_000
 _ONLY = "text"  # the field name for strings that have none
-
-Path = list[str | None]
-"""From the root: the key of each object, and none for each list."""
 
 
 @dataclass(frozen=True, order=True)
@@ -57,13 +48,6 @@ def read(open_text: Opener, options: ReadOptions, export: Export | None) -> Read
     return records.read(platform, messages, options, export.people if export else {})
 
 
-def begins_well(open_text: Opener) -> bool:
-    try:
-        return bool(list(islice(_values(open_text), 200)))
-    except Unreadable:
-        return False
-
-
 class _Survey:
     """What the first values show. It reads on until it has met words under one of the `names`."""
 
@@ -75,7 +59,7 @@ class _Survey:
         self._wordy: Counter[_Place] = Counter()  # in characters too
         self._count: Counter[_Place] = Counter()
         self._prose: Counter[_Place] = Counter()  # of that count
-        values = _values(open_text)
+        values = json_streams.values(open_text)
         while sum(self._note(*found) for found in islice(values, _SURVEY_VALUES)):
             if self.platform() or any(place.field in names for place in self._wordy):
                 break
@@ -138,7 +122,7 @@ def _place(path: Path) -> _Place:
 
 
 def _listed(open_text: Opener, place: _Place) -> Iterator[Entry]:
-    for path, value in _values(open_text):
+    for path, value in json_streams.values(open_text):
         if len(path) == place.depth and isinstance(value, str) and _place(path) == place:
             yield {place.field: value}
 
@@ -146,78 +130,8 @@ def _listed(open_text: Opener, place: _Place) -> Iterator[Entry]:
 def _entries(open_text: Opener, depth: int, wrapper: str | None) -> Iterator[Entry]:
     """The objects whose fields are at a depth. A wrapped one gains its wrapper's fields."""
     if wrapper is None:
-        yield from _objects(open_text, depth)
+        yield from json_streams.objects(open_text, depth)
         return
-    for outer in _objects(open_text, depth - 1):
+    for outer in json_streams.objects(open_text, depth - 1):
         if isinstance(inner := outer.pop(wrapper, None), dict):
             yield {**outer, "../type": outer.get("type"), **inner}
-
-
-def _objects(open_text: Opener, depth: int) -> Iterator[dict[str, Any]]:
-    level, key = 0, ""
-    building: list[Any] = []  # an object at the depth, and what is open inside it
-    for event, value in _events(open_text):
-        if event == "map_key":
-            key = value.strip().casefold()
-        elif event in ("end_map", "end_array"):
-            level -= 1
-            if building and (done := building.pop()) and not building:
-                yield done
-        else:
-            if opens := event in ("start_map", "start_array"):
-                _check_depth(level := level + 1)
-                value = {} if event == "start_map" else []
-            if building:
-                if isinstance(parent := building[-1], dict):
-                    parent[key] = value
-                else:
-                    parent.append(value)
-            if opens and (building or (level == depth and event == "start_map")):
-                building.append(value)
-
-
-def _values(open_text: Opener) -> Iterator[tuple[Path, Any]]:
-    """Each scalar with its path, and none for each object and list. The path changes in place."""
-    path: Path = []
-    for event, value in _events(open_text):
-        if event == "map_key":
-            path[-1] = plain(value)
-        elif event in ("end_map", "end_array"):
-            path.pop()
-        else:
-            yield path, value
-            if event in ("start_map", "start_array"):
-                path.append(None)
-                _check_depth(len(path))
-
-
-def _check_depth(depth: int) -> None:
-    if depth > MAX_DEPTH:
-        raise Unreadable(f"is nested more than {MAX_DEPTH} deep.")
-
-
-def _events(open_text: Opener) -> Iterator[tuple[str, Any]]:
-    text = open_text()
-    if assignment := re.match(_ASSIGNMENT, open_text().read(200)):
-        text.read(assignment.end())
-    try:
-        yield from ijson.basic_parse(_Utf8(text), multiple_values=True, allow_comments=True)
-    except ijson.JSONError as error:
-        cause = error.args[0]
-        cause = cause.decode(errors="replace") if isinstance(cause, bytes) else str(cause)
-        raise Unreadable(f"is not valid JSON ({cause.splitlines()[0].rstrip('.')}).") from None
-
-
-class _Utf8:
-    """Text as the bytes that the parser wants, without the halves of emoji that were cut in two."""
-
-    def __init__(self, text: TextIO) -> None:
-        self._text = text
-
-    def read(self, size: int) -> bytes:
-        block = self._text.read(size)
-        while "\\" in block[-12:] and (more := self._text.read(256)):  # never end inside a pair
-            block += more
-        if "\\ud" in block or "\\uD" in block:
-            block = _SURROGATES.sub(lambda found: found[1] or "", block)
-        return block.encode()

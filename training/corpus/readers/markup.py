@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Mapping
 
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
@@ -70,6 +71,6 @@ def reddit(text: str) -> str:
 def meta(text: str) -> str:
     """Messenger and Instagram write each byte of UTF-8 as a character."""
     try:
-        return text.encode("latin-1").decode()
+        return unicodedata.normalize("NFC", text).encode("latin-1").decode()
     except UnicodeError:
         return text
