@@ -20,7 +20,7 @@ from engine.service import Engine
 from engine.serving import protocol
 from engine.serving.client import BATCH, DEADLINE_SECONDS
 from engine.serving.protocol import GROUP
-from engine.stores.connections import plain_errors
+from engine.stores.connections import plain_errors, unless_refused
 
 _ABANDONED_MS = 2000  # a ticket whose claim is not renewed for this long is a dead worker's
 _POLL_MS = 250
@@ -164,9 +164,4 @@ class Consumer:
 
 
 def run_all(pipe: Any) -> list[Any]:
-    """Raise a refusal as Redis gave it. redis-py would add the command, and so a user's text."""
-    results: list[Any] = pipe.execute(raise_on_error=False)
-    for result in results:
-        if isinstance(result, Exception):
-            raise result
-    return results
+    return unless_refused(pipe.execute(raise_on_error=False))

@@ -2,14 +2,19 @@
 
 import secrets
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
+from typing import ClassVar, TypeVar
 
 from engine.errors import DamageError
 
 REVISION = "revision"
-_CHUNK = 1 << 20
+_CHUNK = (1 << 20) - 64  # with its header, a whole MiB would take a quarter more of Redis's memory
 Fields = dict[str, bytes]
+Batch = tuple[str, Sequence[bytes]]
+"""A key, and pairs to put in its hash."""
 _Result = TypeVar("_Result")
 
 
@@ -22,6 +27,9 @@ class Store(ABC):
 
     location: str
     """Where the data is, fit to print: no password."""
+    _GROUP: ClassVar[int]  # batches that are written together
+    _AHEAD: ClassVar[int]  # groups that may wait
+    _WRITERS: ClassVar[int]  # threads
 
     @abstractmethod
     def get(self, key: str, field: str) -> bytes | None: ...
@@ -38,7 +46,8 @@ class Store(ABC):
         """The whole of a large hash, in batches. A field may come twice."""
 
     @abstractmethod
-    def put(self, key: str, pairs: Sequence[bytes]) -> None: ...
+    def _prepare(self, batches: Sequence[Batch]) -> Callable[[], object]:
+        """A call that writes the batches, and does as little else as it can."""
 
     @abstractmethod
     def swap(self, key: str, revision: bytes, pairs: Sequence[bytes], whole: bool = True) -> bool:
@@ -90,10 +99,25 @@ class Store(ABC):
             if self.swap(key, revision, pairs):
                 return result
 
-    def put_all(self, batches: Iterable[tuple[str, Sequence[bytes]]]) -> None:
-        """Put each batch in its hash. A store may write one while the next is being made."""
-        for key, pairs in batches:
-            self.put(key, pairs)
+    def put(self, key: str, pairs: Sequence[bytes]) -> None:
+        self._prepare([(key, pairs)])()
+
+    def put_all(self, batches: Iterable[Batch]) -> None:
+        """Put each batch in its hash, on other threads, while later ones are being made.
+
+        However it ends, no write is still on its way, so a clean-up that follows misses nothing.
+        """
+        waiting, queued = iter(batches), deque[Future[object]]()
+        threads = ThreadPoolExecutor(self._WRITERS)
+        try:
+            while group := list(islice(waiting, self._GROUP)):
+                queued.append(threads.submit(self._prepare(group)))
+                while queued and (queued[0].done() or len(queued) > self._AHEAD):
+                    queued.popleft().result()
+            for write in queued:
+                write.result()
+        finally:
+            threads.shutdown(cancel_futures=True)
 
     def put_blob(self, key: str, blob: bytes) -> None:
         """Store large bytes in numbered chunks, so that no single command is slow."""

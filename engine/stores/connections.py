@@ -54,3 +54,11 @@ def plain_errors() -> Iterator[None]:
         raise StoreError("Redis is not answering.", "Check that it runs at REDIS_URL.") from error
     except redis.RedisError as error:
         raise StoreError(f"Redis refused a command: {error}") from error
+
+
+def unless_refused(replies: list[Any]) -> list[Any]:
+    """Raise the first refusal as Redis gave it. redis-py would add the command, and so its text."""
+    for reply in replies:
+        if isinstance(reply, Exception):
+            raise reply
+    return replies

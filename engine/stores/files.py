@@ -16,6 +16,12 @@ _PRATTLE, _UNSET = b"Prtl", bytes(4)
 _HEADER = 100
 
 
+class _Unshared(SqliteStore):
+    """No one waits for its lock, so it can have long transactions, which suit unsorted fields."""
+
+    _GROUP, _AHEAD = 200, 1
+
+
 @contextmanager
 def writing(file: Path, *, replace: bool) -> Iterator[SqliteStore]:
     """The file appears only if the block succeeds."""
@@ -24,7 +30,7 @@ def writing(file: Path, *, replace: bool) -> Iterator[SqliteStore]:
     if not file.parent.is_dir():
         raise PrattleError(f"There is no folder {file.parent}.")
     with tempfile.TemporaryDirectory(dir=file.parent) as folder:
-        with closing(SqliteStore(partial := Path(folder, file.name))) as store:
+        with closing(_Unshared(partial := Path(folder, file.name))) as store:
             yield store
         header = _header(partial)
         header[_APPLICATION] = _PRATTLE

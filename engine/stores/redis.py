@@ -1,16 +1,18 @@
 """The store on Redis: each hash is a Redis hash of the same name."""
 
+import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
+from functools import partial
 from typing import Any
 
 import hiredis
-from redis import RedisError, ResponseError
+from redis import ResponseError
 
-from engine.stores.base import REVISION, Store
-from engine.stores.connections import connect, plain_errors, without_secrets
+from engine.stores.base import REVISION, Batch, Store
+from engine.stores.connections import connect, plain_errors, unless_refused, without_secrets
 
 # Deleting first makes a full Redis run the rest, so that a model can be removed to make room.
 _SWAP = f"""
@@ -19,17 +21,23 @@ if ARGV[2] == '1' then redis.call('DEL', KEYS[1]) end
 for i = 3, #ARGV, 2 do redis.call('HSET', KEYS[1], ARGV[i], ARGV[i + 1]) end
 return 1
 """
+_packed: Callable[[tuple[Any, ...]], bytes] = hiredis.pack_command
+_FIELDS_A_COMMAND = 250  # few, since every reader waits while a command runs
+_LOOK_SECONDS, _IDLE_READS, _ACTIVE_SECONDS = 0.1, 3, 2
 _BYTES_PER_FIELD = 32  # the least that Redis adds to a field of a large hash
 
 
 class RedisStore(Store):
+    _GROUP, _AHEAD, _WRITERS = 6, 120, 2  # with two, Redis never waits for Python
+
     def __init__(self, url: str) -> None:
         self._redis = connect(url)
         self.location = without_secrets(url)
+        self._scans = 0  # its own reads, when it copies a model
+        self._readers = _Readers(lambda: self.info("stats").get("keyspace_hits", 0) - self._scans)
 
     def command(self, *words: str | bytes | int) -> Any:
-        with plain_errors():
-            return self._redis.execute_command(*words)
+        return self._exchange(_packed(words), 1)[0]
 
     def get(self, key: str, field: str) -> bytes | None:
         value: bytes | None = self.command("HGET", key, field)
@@ -39,48 +47,48 @@ class RedisStore(Store):
         return list(self.command("HMGET", key, *fields)) if fields else []
 
     def read(self, key: str) -> dict[str, bytes]:
-        return {field.decode(): value for field, value in self.command("HGETALL", key).items()}
+        cells = self.command("HGETALL", key)
+        return dict(zip(map(bytes.decode, cells[::2]), cells[1::2], strict=True))
 
     def scan(self, key: str) -> Iterator[list[bytes]]:
         cursor = None
-        while cursor != 0:
+        while cursor != b"0":
             cursor, batch = self.command("HSCAN", key, cursor or 0, "COUNT", 2000)
+            self._scans += 1
             if batch:
-                yield list(chain.from_iterable(batch.items()))
+                yield batch
 
-    def put(self, key: str, pairs: Sequence[bytes]) -> None:
-        self.command("HSET", key, *pairs)
+    def _prepare(self, batches: Sequence[Batch]) -> Callable[[], object]:
+        commands = [
+            _packed((b"HSET", key, *pairs[start : start + 2 * _FIELDS_A_COMMAND]))
+            for key, pairs in batches
+            for start in range(0, len(pairs), 2 * _FIELDS_A_COMMAND)
+        ]
+        return partial(self._write, commands)
 
-    def put_all(self, batches: Iterable[tuple[str, Sequence[bytes]]]) -> None:
-        """Replies are read late, so Redis works on one core while the caller works on another."""
-        pool = self._redis.connection_pool
+    def _write(self, commands: list[bytes]) -> None:
+        """Redis runs all that one client has sent before it turns to the next. So while it has
+        readers, it is sent one command at a time."""
+        at_once = 1 if len(commands) < 2 or self._readers.are_active() else len(commands)
+        for start in range(0, len(commands), at_once):
+            sent = commands[start : start + at_once]
+            self._exchange(b"".join(sent), len(sent))
+
+    def _exchange(self, commands: bytes, count: int) -> list[Any]:
+        """Send packed commands and read every reply. redis-py's client would only add time."""
+        pool, replies = self._redis.connection_pool, []
         with plain_errors():
-            connection, unread = pool.get_connection(), 0
+            connection = pool.get_connection()
             try:
-                for key, pairs in batches:
-                    words: Any = b"HSET", key, *pairs
-                    connection.send_packed_command([hiredis.pack_command(words)])
-                    unread += 1
-                    while unread and connection.can_read():
-                        connection.read_response()
-                        unread -= 1
-                for _ in range(unread):
-                    connection.read_response()
-            except BaseException:
-                self._wait_for(connection)
-                raise
+                connection.send_packed_command([commands])
+                for _ in range(count):
+                    try:
+                        replies.append(connection.read_response())
+                    except ResponseError as error:
+                        replies.append(error)
             finally:
                 pool.release(connection)
-
-    def _wait_for(self, connection: Any) -> None:
-        """Let the writes in flight land, so that none of them comes after the clean-up."""
-        with suppress(RedisError):
-            connection.send_command("ECHO", "done")
-            while True:
-                with suppress(ResponseError):
-                    if connection.read_response() == b"done":
-                        break
-        connection.disconnect()
+            return unless_refused(replies)
 
     def swap(self, key: str, revision: bytes, pairs: Sequence[bytes], whole: bool = True) -> bool:
         return bool(self.command("EVAL", _SWAP, 1, key, revision, int(whole), *pairs))
@@ -121,3 +129,19 @@ class RedisStore(Store):
 
     def close(self) -> None:
         self._redis.close()
+
+
+class _Readers:
+    """Tells from a running count of reads whether there are more than idle workers make."""
+
+    def __init__(self, count_reads: Callable[[], int]) -> None:
+        self._count_reads, self._reads = count_reads, math.inf
+        self._next_look = self._active_until = 0.0
+
+    def are_active(self) -> bool:
+        if (now := time.monotonic()) >= self._next_look:
+            self._next_look = now + _LOOK_SECONDS
+            before, self._reads = self._reads, self._count_reads()
+            if self._reads - before > _IDLE_READS:
+                self._active_until = now + _ACTIVE_SECONDS
+        return now < self._active_until

@@ -5,13 +5,13 @@ import shutil
 import sqlite3
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from engine.errors import StoreError
-from engine.stores.base import REVISION, Fields, Store
+from engine.stores.base import REVISION, Batch, Fields, Store
 
 _EACH_CONNECTION = """
 PRAGMA trusted_schema = OFF;
@@ -27,11 +27,13 @@ CREATE TABLE IF NOT EXISTS hashes (
     id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, expires REAL
 );
 """
-_ROWS_PER_STATEMENT, _BATCHES_PER_COMMIT = 400, 16
+_ROWS_PER_STATEMENT = 400
 
 
 class SqliteStore(Store):
     """Reads and writes have a connection each, so a read never queues behind a waiting write."""
+
+    _GROUP, _AHEAD, _WRITERS = 16, 8, 1
 
     def __init__(self, path: Path, *, foreign: bool = False) -> None:
         """A `foreign` file is only read, and is not trusted."""
@@ -65,16 +67,13 @@ class SqliteStore(Store):
             yield list(chain.from_iterable(rows))
             first = rows[-1][0] + b"\0"
 
-    def put(self, key: str, pairs: Sequence[bytes]) -> None:
-        self.put_all([(key, pairs)])
-
-    def put_all(self, batches: Iterable[tuple[str, Sequence[bytes]]]) -> None:
-        """Several batches share a commit. They are made first, so that the lock is held briefly."""
-        waiting = iter(batches)
-        while group := list(islice(waiting, _BATCHES_PER_COMMIT)):
+    def _prepare(self, batches: Sequence[Batch]) -> Callable[[], object]:
+        def write() -> None:
             with self._writing() as db:
-                for key, pairs in group:
+                for key, pairs in batches:
                     _insert(db, _table(db, key) or _create(db, key), pairs)
+
+        return write
 
     def swap(self, key: str, revision: bytes, pairs: Sequence[bytes], whole: bool = True) -> bool:
         with self._writing() as db:

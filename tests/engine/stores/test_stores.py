@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 
 from engine.errors import DamageError, StoreError
+from engine.stores import redis
 from engine.stores.sqlite import SqliteStore
 from harness.processes import wait_for
 
@@ -87,3 +88,29 @@ def test_a_read_only_home_can_be_read(tmp_path, monkeypatch):
         assert list(tmp_path.glob("models*")) == [path]
         with pytest.raises(StoreError, match="readonly"):
             store.put("a", [b"x", b"2"])
+
+
+@pytest.mark.parametrize(("reads", "at_once"), [(0, 4), (20, 1)])
+def test_a_bulk_write_makes_way_for_readers(redis_server, monkeypatch, reads, at_once):
+    monkeypatch.setattr(redis, "_LOOK_SECONDS", 0)
+    store, sent = redis.RedisStore(redis_server.url), []
+    pairs = [b"%d" % (n // 2) for n in range(2000)]
+    store.put("a", pairs)
+    for _ in range(reads):
+        redis_server.client.hget("a", "1")
+    exchange = store._exchange
+    monkeypatch.setattr(store, "_exchange", lambda data, n: sent.append(n) or exchange(data, n))
+    store.put("b", pairs)
+    assert sent == [at_once] * (4 // at_once)
+    assert store.read("b") == store.read("a")
+
+
+def test_no_write_lands_after_a_bulk_write_has_failed(store):
+    def batches():
+        yield from (("a", [b"%d" % n, bytes(10_000)]) for n in range(300))
+        raise KeyboardInterrupt
+
+    threads = threading.active_count()
+    with pytest.raises(KeyboardInterrupt):
+        store.put_all(batches())
+    assert threading.active_count() <= threads
