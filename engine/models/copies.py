@@ -44,7 +44,7 @@ def _fingerprints(hashes: Hashes, starts: NDArray[np.intp], stops: NDArray[np.in
     size = len(hashes)
     up, down = _SHORT if size <= 256 else (_powers(int(p[0]), size) for p in _SHORT)
     sums = np.zeros(size + 1, np.uint64)
-    np.cumsum(hashes * up[:size], out=sums[1:])
+    np.add.accumulate(hashes * up[:size], out=sums[1:])
     return (sums[stops] - sums[starts]) * down[starts]
 
 
@@ -52,9 +52,9 @@ def save(store: Store, version: Version, vocabulary: Iterable[str], ids: NDArray
     """Index a corpus given as word ids, with a 0 before and after each message."""
     word_hashes = _hash_words(vocabulary)
     edges = np.flatnonzero(ids == 0)
-    cuts = np.unique([*np.searchsorted(edges, range(0, len(ids), _PIECE)), len(edges) - 1])
+    cuts = {*edges.searchsorted(range(0, len(ids), _PIECE)).tolist(), len(edges) - 1}
     found = []
-    for first, last in pairwise(cuts.tolist()):
+    for first, last in pairwise(sorted(cuts)):
         inner = edges[first : last + 1] - edges[first]
         piece = ids[edges[first] : edges[last] + 1]
         starts = np.arange(1, len(piece) - RUN, STRIDE)
@@ -96,7 +96,8 @@ class CopyIndex(Cached):
         return found
 
     def _holds(self, wanted: Hashes) -> NDArray[np.bool_]:
-        return np.asarray(self._index.take(self._index.searchsorted(wanted), mode="clip") == wanted)
+        nearest = self._index.take(self._index.searchsorted(wanted), mode="clip")
+        return np.asarray(nearest == wanted)
 
     def check(self, message: str, given: int = 0) -> Copying:
         """What lies wholly inside the first `given` characters is not the generator's doing."""
@@ -106,12 +107,11 @@ class CopyIndex(Cached):
         typed = Unit.WORD.tokenise(message[:given].strip()) if given else []
         spans = _short_spans if len(words) <= 100 else _spans
         starts, stops = spans(len(words), len(typed) - (typed != words[: len(typed)]))
-        found = self._holds(_fingerprints(_hash_words(words), starts, stops))
-        first = found.argmax()
-        if not found[first] or first == len(found) - 1:
-            return Copying(whole=bool(found[-1]), safe=None)
+        flags = self._holds(_fingerprints(_hash_words(words), starts, stops)).tobytes()
+        if (first := flags.find(1, 0, -1)) < 0:
+            return Copying(bool(flags[-1]), None)
         indent = len(message) - len(message.lstrip())
-        return Copying(bool(found[-1]), indent + len(Unit.WORD.spell(words[: stops[first] - 1])))
+        return Copying(bool(flags[-1]), indent + len(Unit.WORD.spell(words[: stops[first] - 1])))
 
 
 def _spans(words: int, given: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

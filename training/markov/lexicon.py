@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.text.folding import fold_word
-from training.markov.counting import changes, stable_order
+from training.markov.counting import changes, occurrences, stable_order
 from training.markov.numbering import Numbered
 from training.markov.rendering import Pairs, Renderer, batches, paired
 
@@ -13,7 +13,7 @@ _LEAD_INS, _LEAD_IN_WORDS = 4, 4
 
 
 def spelling_pairs(words: Numbered, renderer: Renderer) -> Iterator[Pairs]:
-    counts = np.bincount(words.ids).astype(np.int32)
+    counts = occurrences(words.ids)
     renderer.expect(counts)
     first_seen: dict[str, int] = {}
     folds = map(first_seen.setdefault, map(fold_word, words.vocabulary[1:]), range(len(counts)))

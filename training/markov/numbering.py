@@ -2,9 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import chain, compress, count
+from operator import ne
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,41 +14,79 @@ from numpy.typing import NDArray
 from engine.text.stream import BOUNDARY
 from engine.text.tokens import END, Unit
 
-_SLICE = 1 << 20
+_SLICE = 1 << 18  # bytes; all the tokens at once would take ten times the text's memory
+_SHARE, _MOST_SHARES = 8 << 20, 4  # the fewest bytes that repay starting a process
 _CUT = re.compile(rb"(?<=\xff)|(?<=[^\s\xff])(?=[ \n])")  # after a message, or before a gap
+Ints = NDArray[np.int32]
 
 
 @dataclass(frozen=True)
 class Numbered:
     vocabulary: list[str]
     """Sorted, after id 0, which is the start of a message in a context and its end after one."""
-    ids: NDArray[np.int32]
+    ids: Ints
     """Begins with a 0, and has one after each message."""
 
 
-def number(data: bytes, unit: Unit) -> Numbered:
-    seen: defaultdict[str, int] = defaultdict(count(1).__next__, {END: 0})
-    slices = [np.fromiter(map(seen.__getitem__, t), np.int32, len(t)) for t in _tokens(data, unit)]
-    # Sorted ids make ties fall the same way whatever the order of the messages.
-    vocabulary = [END, *sorted(islice(seen, 1, None))]
-    ranks = np.empty(len(seen), np.int32)
-    ranks[np.fromiter(map(seen.__getitem__, vocabulary), np.int32)] = np.arange(len(seen))
-    return Numbered(vocabulary, ranks[np.concatenate([np.zeros(1, np.int32), *slices])])
+class _Stretch(NamedTuple):
+    data: bytes
+    continues: bool  # whether it begins inside a message
 
+    def cut(self, size: int) -> Iterator["_Stretch"]:
+        """Into stretches of about that size, between tokens."""
+        data, continues, start = self.data, self.continues, 0
+        while start < len(data):
+            cut = _CUT.search(data, start + size)
+            stop = cut.start() if cut else len(data)
+            yield _Stretch(data[start:stop], continues)
+            start, continues = stop, data[stop - 1 : stop] != BOUNDARY
 
-def _tokens(data: bytes, unit: Unit) -> Iterator[list[str]]:
-    """The tokens, a slice at a time: all at once they would take ten times the text's memory."""
-    start = 0
-    while start < len(data):
-        cut = _CUT.search(data, start + _SLICE)
-        stop = cut.start() if cut else len(data)
-        first, *others = data[start:stop].split(BOUNDARY)
-        if start and data[start - 1 : start] != BOUNDARY:
-            tokens = unit.tokenise("x" + first.decode())[1:]  # the `x` stands for the word before
-        else:
-            tokens = unit.tokenise(first.decode())
+    def tokens(self, unit: Unit) -> list[str]:
+        first, *others = self.data.split(BOUNDARY)
+        before = "x" * self.continues  # stands for the word before
+        tokens = unit.tokenise(before + first.decode())[len(before) :]
         for message in others:
             tokens.append(END)
             tokens += unit.tokenise(message.decode())
-        yield tokens
-        start = stop
+        return tokens
+
+
+def number(data: bytes, unit: Unit) -> Numbered:
+    """A large text is shared out among processes."""
+    whole = _Stretch(data, continues=False)
+    if (shares := min(len(data) // _SHARE, _MOST_SHARES)) > 1:
+        import loky
+
+        if (shares := min(shares, loky.cpu_count())) > 1:
+            own, *others = whole.cut(len(data) // shares + 1)
+            # With the timeout, the helpers of a trainer that was killed end too.
+            with loky.ProcessPoolExecutor(shares - 1, timeout=5) as pool:
+                pending = [pool.submit(_number, other, unit) for other in others]
+                return _joined([_number(own, unit), *(each.result() for each in pending)])
+    return _number(whole, unit)
+
+
+def _number(stretch: _Stretch, unit: Unit) -> Numbered:
+    seen: defaultdict[str, int] = defaultdict(count(1).__next__, {END: 0})
+    slices = (each.tokens(unit) for each in stretch.cut(_SLICE))
+    ids = np.fromiter(map(seen.__getitem__, chain([END], chain.from_iterable(slices))), np.int32)
+    return _joined([Numbered(list(seen), ids)])
+
+
+def _joined(texts: Sequence[Numbered]) -> Numbered:
+    """One after another, under one sorted vocabulary.
+
+    Sorted ids make ties fall the same way whatever the order of the messages.
+    """
+    tokens = [token for text in texts for token in text.vocabulary[1:]]
+    order = sorted(range(len(tokens)), key=tokens.__getitem__)
+    tokens = list(map(tokens.__getitem__, order))
+    is_new = list(map(ne, tokens, [None, *tokens]))
+    ranks = np.empty(len(tokens), np.int32)
+    ranks[order] = np.cumsum(is_new)
+    ids, filled = np.zeros(1 + sum(len(text.ids) - 1 for text in texts), np.int32), 1
+    for text in texts:
+        own, ranks = np.split(ranks, [len(text.vocabulary) - 1])
+        ids[filled : filled + len(text.ids) - 1] = np.insert(own, 0, 0)[text.ids[1:]]
+        filled += len(text.ids) - 1
+    return Numbered([END, *compress(tokens, is_new)], ids)

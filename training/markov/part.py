@@ -1,5 +1,6 @@
 """Making a Markov part: each table is written while the rest is still being counted."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -13,79 +14,113 @@ from training import progress
 from training.cast import cast_of, ids_by_speaker
 from training.corpus import Corpus
 from training.markov import counting, lexicon, rendering
-from training.markov.numbering import Numbered, number
+from training.markov.numbering import Ints, Numbered, number
 from training.markov.rendering import Pairs, Renderer
 
 _COMMONEST_KEPT = 20
+_Tables = Iterator[tuple[str, Iterable[Pairs]]]
+"""Each table's name, and its batches."""
 
 
 def build(store: Store, version: Version, corpus: Corpus, unit: Unit, order: int) -> MarkovPart:
-    contexts: list[int] = []
-    pruned: list[int] = []
-    speakers: list[Speaker] = []
-
-    def tables(advance: progress.Advance) -> Iterator[tuple[str, Iterable[Pairs]]]:
-        renderer = Renderer(words.vocabulary)
-        yield version.key(keys.SPELLINGS), lexicon.spelling_pairs(words, renderer)
-        yield version.key(keys.LEAD_INS), lexicon.lead_in_pairs(words, renderer)
-        renderer = renderer if chain is words else Renderer(chain.vocabulary)
-        counts = np.bincount(chain.ids[1:]).astype(np.int32)
-        yield version.order_key(0), rendering.vocabulary_pairs(counts, renderer)
-        for table in counting.count(chain.ids, order):
-            advance((table.order + 1) / (order + 2), f"order {table.order}")
-            _check_room(store, table)
-            contexts.append(table.contexts)
-            pruned.extend([table.order] * table.pruned)
-            pairs = rendering.table_pairs(table, chain.ids, renderer, unit)
-            yield version.order_key(table.order), pairs
-            if table.contexts:
-                yield version.key(keys.COMMONEST), [_commonest(table, chain, renderer)]
-        for speaker, ids in ids_by_speaker(chain.ids, cast_of(corpus)):
-            own = list(counting.count(ids, default_order(unit, order), prune=False))
-            sizes = {"tokens": len(ids) - 1, "contexts": tuple(table.contexts for table in own)}
-            speakers.append(speaker.model_copy(update=sizes))
-            for table in own:
-                pairs = rendering.table_pairs(table, ids, renderer, unit)
-                yield version.order_key(table.order, speaker.key), pairs
-
     with progress.bar("Markov") as advance:
-        advance(0, "splitting")
-        words = number(corpus.data, Unit.WORD)
-        chain = words if unit is Unit.WORD else number(corpus.data, unit)
-        advance(1 / (order + 2), "indexing")
-        copies.save(store, version, words.vocabulary, words.ids)
-        store.put_all((key, pairs) for key, batches in tables(advance) for pairs in batches)
-        advance(1, f"{sum(contexts):,} contexts")
+        builder = _Builder(store, version, corpus, unit, order, advance)
+        store.put_all(
+            (version.key(name), pairs) for name, batches in builder.tables() for pairs in batches
+        )
+        advance(1, f"{builder.contexts.total():,} contexts")
     return MarkovPart(
         version=version,
         origin=corpus.origin,
         layout=corpus.layout,
-        speakers=tuple(speakers),
+        speakers=tuple(builder.speakers),
         unit=unit,
         order=order,
-        tokens=len(chain.ids) - 1,
-        words=len(words.ids) - 1,
-        contexts=tuple(contexts),
-        pruned_from=min(pruned, default=None),
+        tokens=builder.tokens,
+        words=builder.words,
+        contexts=tuple(builder.contexts.values()),
+        pruned_from=min(builder.pruned, default=None),
     )
 
 
+class _Builder:
+    """Makes the tables, and notes their sizes on the way."""
+
+    def __init__(
+        self,
+        store: Store,
+        version: Version,
+        corpus: Corpus,
+        unit: Unit,
+        order: int,
+        advance: progress.Advance,
+    ) -> None:
+        self._store, self._version, self._corpus = store, version, corpus
+        self._unit, self._order, self._advance = unit, order, advance
+        self.tokens = self.words = 0
+        self.contexts = Counter[int]()  # by order
+        self.pruned: set[int] = set()
+        self.speakers: list[Speaker] = []
+
+    def tables(self) -> _Tables:
+        """The word indexes are slow to make and quick to store, so the store catches up then."""
+        self._advance(0, "splitting")
+        text = number(self._corpus.data, self._unit)
+        self.tokens, renderer = len(text.ids) - 1, Renderer(text.vocabulary)
+        yield from self._orders(text, renderer)
+        yield from self._voices(text.ids, renderer)
+        self._advance((self._order + 1) / (self._order + 2), "indexing")
+        if self._unit is not Unit.WORD:
+            text = number(self._corpus.data, Unit.WORD)
+            renderer = Renderer(text.vocabulary)
+        self.words = len(text.ids) - 1
+        yield keys.LEAD_INS, lexicon.lead_in_pairs(text, renderer)
+        yield keys.SPELLINGS, lexicon.spelling_pairs(text, renderer)
+        copies.save(self._store, self._version, text.vocabulary, text.ids)
+
+    def _orders(self, text: Numbered, renderer: Renderer) -> _Tables:
+        commonest: dict[int, Counter[bytes]] = defaultdict(Counter)
+        for table in counting.count(text.ids, self._order):
+            self._advance(table.order / (self._order + 2), f"order {table.order}")
+            _check_room(self._store, table)
+            self.contexts[table.order] += table.contexts
+            if table.pruned:
+                self.pruned.add(table.order)
+            if table.contexts:
+                pairs = rendering.table_pairs(table, text.ids, renderer, self._unit)
+                yield keys.order(table.order), pairs
+                commonest[table.order].update(_commonest(table, text.ids, renderer))
+        yield keys.order(0), rendering.vocabulary_pairs(counting.occurrences(text.ids), renderer)
+        for order, uses in commonest.items():
+            lines = (b"%d %s" % (n, context) for context, n in uses.most_common(_COMMONEST_KEPT))
+            yield keys.COMMONEST, [[b"%d" % order, b"\n".join(lines)]]
+
+    def _voices(self, whole: Ints, renderer: Renderer) -> _Tables:
+        for speaker, ids in ids_by_speaker(whole, cast_of(self._corpus)):
+            contexts = Counter[int]()
+            for table in counting.count(ids, default_order(self._unit, self._order), prune=False):
+                contexts[table.order] += table.contexts
+                pairs = rendering.table_pairs(table, ids, renderer, self._unit)
+                yield keys.order(table.order, speaker.key), pairs
+            sizes = {"tokens": len(ids) - 1, "contexts": tuple(contexts.values())}
+            self.speakers.append(speaker.model_copy(update=sizes))
+
+
 def _check_room(store: Store, table: counting.Counted) -> None:
-    """Refuse a table that cannot fit even at its smallest, before it fills the store."""
+    """Refuse rows that cannot fit even at their smallest, before they fill the store."""
     least = table.contexts * table.order + 4 * len(table.at)
     if not store.has_room(table.contexts, least):
         raise PrattleError(
-            f"The store is too full for the {table.contexts:,} contexts of order {table.order}. "
+            f"The store is too full for the contexts of order {table.order}. "
             "Make room (for Redis, raise maxmemory), or lower --order."
         )
 
 
-def _commonest(table: counting.Counted, chain: Numbered, renderer: Renderer) -> Pairs:
-    """Lines of a count and a context, kept because finding them later would scan the table."""
-    totals = np.add.reduceat(table.counts, table.starts[:-1])
+def _commonest(table: counting.Counted, ids: Ints, renderer: Renderer) -> dict[bytes, int]:
+    """Contexts with their uses, kept because finding them later would scan the table."""
+    totals = np.add.reduceat(table.counts, table.starts[:-1], dtype=np.int32)
     floor = np.partition(totals, kept := max(0, len(totals) - _COMMONEST_KEPT))[kept]
     top = np.flatnonzero(totals >= floor)
     top = top[np.argsort(-totals[top], kind="stable")[:_COMMONEST_KEPT]]
-    names = renderer.contexts(chain.ids, table.at[table.starts[top]], table.order).split(b"\n")
-    lines = (b"%d %s" % line for line in zip(totals[top].tolist(), names, strict=True))
-    return [b"%d" % table.order, b"\n".join(lines)]
+    names = renderer.contexts(ids, table.at[table.starts[top]], table.order).split(b"\n")
+    return dict(zip(names, totals[top].tolist(), strict=True))

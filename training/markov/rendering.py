@@ -1,16 +1,16 @@
 """Spelling out counted tables as fields and rows, with array work instead of a loop over them."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.text.tokens import START, Unit
-from training.markov.counting import Counted, Ints
+from training.markov.counting import Counted, runs
+from training.markov.numbering import Ints
 
 Pairs = list[bytes]
-_BATCH = 4000  # grams in one write: a few milliseconds of Redis's time
+_BATCH = 4000  # grams, whose arrays then fit the processor's cache
 _ALWAYS_KNOWN = 1000  # numbers, which spares the many small tables of speakers from teaching any
 _SPACE, _NEWLINE = b" \n"
 
@@ -81,9 +81,7 @@ class Renderer:
 
 
 def batches(starts: NDArray[np.integer]) -> Iterator[tuple[int, int]]:
-    """Ranges of groups that hold about a batch of items each."""
-    cuts = starts.searchsorted(np.arange(0, starts[-1], _BATCH, dtype=starts.dtype))
-    return pairwise(np.unique(np.append(cuts, len(starts) - 1)).tolist())
+    return runs(starts, _BATCH)
 
 
 def paired(fields: Sequence[bytes], values: bytes) -> Pairs:

@@ -1,7 +1,9 @@
 """Stored tables against a naive count."""
 
 from collections import Counter, defaultdict
+from itertools import chain
 
+import loky
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -11,8 +13,8 @@ from engine.markov.chain import Chain
 from engine.markov.rows import Row
 from engine.models.records import Layout
 from engine.text.tokens import END, START, Unit
-from tests.conftest import ask, teach
-from tests.support.texts import village
+from tests.conftest import ask, corpus_of, teach
+from tests.support.texts import play, village
 from training.markov import counting, numbering, rendering
 
 messages = st.lists(st.text("ab ~\n猫é", min_size=1, max_size=20), min_size=1, max_size=8)
@@ -49,6 +51,7 @@ def test_counts_are_exact(store, unit, texts):
 def test_counts_are_exact_across_slices_and_batches(store, unit, order, monkeypatch):
     monkeypatch.setattr(numbering, "_SLICE", 50)
     monkeypatch.setattr(rendering, "_BATCH", 30)
+    monkeypatch.setattr(counting, "_PILE", 100)
     check_tables(store, [*village(40), "  \n".join(village(20))], unit, order)
 
 
@@ -75,3 +78,32 @@ def test_pruning_shrinks_tables_and_leaves_sampling_alone(embedded, unit, monkey
 def test_one_very_long_line(embedded):
     teach(embedded, [" ".join(village(2000)) * 20], layout=Layout.LINES)
     assert all(text.endswith(".") and len(text) <= 300 for text in ask(embedded, count=5))
+
+
+@pytest.mark.parametrize("unit", Unit)
+def test_several_processes_number_a_text_as_one_does(unit, monkeypatch):
+    data = corpus_of([*village(20), "猫 é  " + " ".join(village(60, seed=1)), "The end"]).data
+    alone = numbering.number(data, unit)
+    monkeypatch.setattr(numbering, "_SHARE", 100)
+    monkeypatch.setattr(loky, "cpu_count", lambda: 3)
+    shared = numbering.number(data, unit)
+    assert (shared.vocabulary, shared.ids.tolist()) == (alone.vocabulary, alone.ids.tolist())
+
+
+def test_piles_change_no_table(embedded, monkeypatch):
+    def tables(name):
+        part = teach(embedded, play(), name, unit="char", order=7).markov
+        prefix = part.version.prefix
+        stored = {
+            key.removeprefix(prefix): dict(zip(cells[::2], cells[1::2], strict=True))
+            for key in embedded.keys(prefix)
+            if (cells := list(chain.from_iterable(embedded.scan(key)))) and "commonest" not in key
+        }
+        top = [[n for _, n in it.commonest] for it in overview(Chain(embedded, part), 20).tables]
+        return stored, top, part.contexts, part.speakers, part.pruned_from
+
+    monkeypatch.setattr(counting, "PRUNE_ABOVE", 500)
+    whole = tables("whole")
+    monkeypatch.setattr(counting, "_PILE", 1000)
+    assert tables("piled") == whole
+    assert whole[-1] in (4, 5, 6)
