@@ -28,7 +28,6 @@ class Engine:
     def __init__(self, store: Store, cache_mb: int = 256) -> None:
         self._store, self._catalog = store, Catalog(store)
         self.cache = Cache(cache_mb)
-        self._effort = 1.0
 
     def ask(self, query: Query) -> Reply:
         """One reply, with its error raised."""
@@ -45,12 +44,12 @@ class Engine:
         try:
             if queries and not self._catalog.fields:
                 self._catalog.refresh()
-            self._effort = 1 / len(queries) if urgent and queries else 1
+            effort = 1 / len(queries) if urgent and queries else 1
             replies: dict[int, Reply] = {}
             waiting = dict(enumerate(queries))
             for _ in range(_ATTEMPTS):
                 voices = {index: self._voice(query) for index, query in waiting.items()}
-                replies |= self._run(waiting, voices)
+                replies |= self._run(waiting, voices, effort)
                 before = self._catalog.fields
                 if self._catalog.refresh().fields is before:
                     break
@@ -72,7 +71,9 @@ class Engine:
         except PrattleError as error:
             return Reply.failing(error)
 
-    def _run(self, queries: dict[int, Query], voices: dict[int, Voice | Reply]) -> dict[int, Reply]:
+    def _run(
+        self, queries: dict[int, Query], voices: dict[int, Voice | Reply], effort: float
+    ) -> dict[int, Reply]:
         replies = {}
         batches: dict[Hashable, dict[int, _Task]] = defaultdict(dict)
         for index, query in queries.items():
@@ -83,17 +84,17 @@ class Engine:
             else:
                 batches[_company(query, voice) or index][index] = query, voice
         for batch in batches.values():
-            replies.update(zip(batch, self._attempt(list(batch.values())), strict=True))
+            replies.update(zip(batch, self._attempt(list(batch.values()), effort), strict=True))
             self.cache.shrink()
         return replies
 
-    def _attempt(self, batch: Sequence[_Task]) -> list[Reply]:
+    def _attempt(self, batch: Sequence[_Task], effort: float) -> list[Reply]:
         """Whatever goes wrong fails this batch alone, with its true cause."""
         first, voice = batch[0]
         parts = [model.parts[first.kind] for model in voice.models]
         try:
             if requests := [(query, each) for query, each in batch if isinstance(query, Request)]:
-                return self._write(requests)
+                return self._write(requests, effort)
             return [look_up(self._store, voice, first)]
         except StoreError:
             raise
@@ -108,10 +109,10 @@ class Engine:
             failure = PrattleError(UNEXPECTED)
         return [Reply.failing(failure)] * len(batch)
 
-    def _write(self, tasks: Sequence[tuple[Request, Voice]]) -> list[Reply]:
+    def _write(self, tasks: Sequence[tuple[Request, Voice]], effort: float) -> list[Reply]:
         first, voice = tasks[0]
         writer = writer_of(first.kind).of(self._store, voice.models[0], first.kind, self.cache)
-        begun = [Composition(r, each, self._copies(r, each), self._effort) for r, each in tasks]
+        begun = [Composition(r, each, self._copies(r, each), effort) for r, each in tasks]
         return compose(begun, writer)
 
     def _copies(self, request: Request, voice: Voice) -> list[CopyIndex]:

@@ -37,9 +37,11 @@ async def run(settings: Settings, token: str, stop: threading.Event) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # there is no voice here
     logging.getLogger("discord").setLevel(logging.WARNING)
     store = open_store(settings)
-    engine: Client = LocalClient(store, settings.cache_mb)
-    if settings.queue:
-        engine = QueueClient(settings.queue.get_secret_value(), store)
+    engine: Client = (
+        QueueClient(settings.queue.get_secret_value(), store)
+        if settings.queue
+        else LocalClient(store, settings.cache_mb)
+    )
     try:
         reads_content = await _check_application(token, settings.prefix)
         services = Services(settings, store, engine)

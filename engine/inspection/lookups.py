@@ -5,7 +5,7 @@ from collections import Counter
 from engine.errors import DamageError, PrattleError
 from engine.markov.chain import Chain
 from engine.markov.rows import Row
-from engine.markov.seeds import known_suffix, tokens_of
+from engine.markov.seeds import Seed
 from engine.markov.votes import Tallies, transitions
 from engine.models import keys
 from engine.models.records import Access
@@ -49,8 +49,8 @@ def distribution(
     chain: Chain, text: str, temperature: float, top: int | None, least: int = 1
 ) -> Distribution:
     """Only what occurred `least` times is shown, be it a context or a token."""
-    tokens = tokens_of(chain, text)
-    context = known_suffix(chain, tokens, chain.order)
+    seed = Seed(chain, text, chain.order)
+    context, tokens = seed.known, seed.tokens
     while context and _row(chain, context).items()[0][1] < least:
         context = context[1:]
     row = _row(chain, context or (START,))

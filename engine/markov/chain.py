@@ -89,7 +89,8 @@ class Chain(Cached):
         """The state of a walk of this order."""
         states = self._states[order]
         if context not in states:
-            states[context] = state = State(context, row or self._row(context))
+            row = row or self.stored(context) or self._backed_off(context)
+            states[context] = state = State(context, row)
             self._size += _BYTES_PER_STATE + 8 * (len(state.links) + len(context))
             self._size += 0 if context in self._rows else _size_of(state.row)
         return states[context]
@@ -112,7 +113,8 @@ class Chain(Cached):
         run: list[str] = []
         while token != END:
             run.append(token)
-            row = self._row(context := (*context, token)[-order:])
+            context = (*context, token)[-order:]
+            row = self.stored(context) or self._backed_off(context)
             if len(row.tokens) > 1 or len(run) == _MAX_RUN:
                 following = self.state(context, order, row)
                 break
@@ -122,13 +124,11 @@ class Chain(Cached):
         self._size += _BYTES_PER_LINK + len(text)
         return link
 
-    def _row(self, context: Context) -> Row:
-        """The context's row, or that of its longest stored suffix where tables are pruned."""
-        for cut in range(len(context)):
-            if row := self.stored(context[cut:]):
+    def _backed_off(self, context: Context) -> Row:
+        """For a context that was pruned: the row of its longest stored suffix."""
+        while len(context) >= (self.part.pruned_from or MAX_ORDER + 1):
+            if row := self.stored(context := context[1:]):
                 return row
-            if len(context) - cut < (self.part.pruned_from or MAX_ORDER + 1):
-                break
         raise DamageError("a row is missing")
 
     def release(self) -> None:

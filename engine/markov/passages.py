@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from engine.markov import seeds
 from engine.markov.chain import Chain
 from engine.markov.english import English
 from engine.markov.lanes import ChainLanes
 from engine.markov.lexicon import Lexicon
 from engine.markov.mixing import Mix
+from engine.markov.seeds import Seed
 from engine.markov.walk import Walker
 from engine.text.blocklist import blocklist
 from engine.text.tokens import START, Context, Unit, gap_between
@@ -32,10 +32,9 @@ class Passage:
             is_blocked = blocklist(request.blocked).finds
             rarity = known.rarity if (known := english()) else None
             self._about = self._lexicon.most_telling(request.in_reply_to, is_blocked, rarity)
-        self._seeded = (
-            (START,) if job.after_end else seeds.opening(chain, job.given, order, may_end=job.fills)
-        )
-        self._respelled = seeds.respelled(chain, job.given) if job.opens and job.copies else ""
+        self._seed = seed = Seed(chain, job.given, order)
+        self._seeded = (START,) if job.after_end else seed.opening(may_end=job.fills)
+        self._respelled = seed.respelled() if job.opens and job.copies and job.given else ""
 
     def draw(self) -> Candidate:
         job, fills = self._job, self._job.fills
@@ -45,9 +44,10 @@ class Passage:
             given, topic = lead or (self._about, self._about)
             if self._chain.unit is Unit.CHAR and given[-1].isalnum():  # or the word would grow
                 given += gap_between(given, given[-2:])
-            context = seeds.opening(self._chain, given, self._order, may_end=True)
+            seed = Seed(self._chain, given, self._order)
+            context = seed.opening(may_end=True)
             if job.copies and " " in topic:  # a phrase stands as it was typed
-                respelled = seeds.respelled(self._chain, given)
+                respelled = seed.respelled()
         note = _UNKNOWN_SEED if context is None and given.strip() else ""
         room = len(job.given) + job.room - len(given)
         messages = [""]
@@ -69,17 +69,15 @@ class Passage:
         return Candidate(given, messages, ended, topic, note, respelled)
 
     def lanes(self, plain: Candidate) -> tuple[Candidate, ChainLanes] | None:
-        tokens = seeds.tokens_of(self._chain, plain.given)
-        is_known = bool(seeds.known_suffix(self._chain, tokens, self._order))
-        continued = plain.messages[0]
+        if plain.given != self._seed.text:  # it leads up to a topic
+            self._seed = Seed(self._chain, plain.given, self._order)
+        tokens, is_known, continued = self._seed.tokens, bool(self._seed.known), plain.messages[0]
         if tokens and self._job.opens and not (is_known and (continued or plain.topic)):
             if begun := self._from_stand_ins(plain, tokens):
                 return begun
             is_known |= not any(map(str.isalnum, tokens[-1]))  # a smiley is passed over
         if is_known and continued:
-            context = seeds.opening(
-                self._chain, plain.given, self._order, may_end=bool(plain.topic)
-            )
+            context = self._seed.opening(may_end=bool(plain.topic))
             return replace(plain, messages=[]), self._lanes([context or (START,)])
         if is_known and plain.topic:
             return None

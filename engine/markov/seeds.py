@@ -1,6 +1,7 @@
 """From a seed as someone typed it to a context that the chain knows."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from engine.markov.chain import Chain
 from engine.markov.lexicon import Lexicon
@@ -12,11 +13,47 @@ _RESPELLED = {Unit.WORD: 11, Unit.CHAR: 70}  # as long as a copy can be and not 
 _ENDS_TRIED = {Unit.WORD: 8, Unit.CHAR: 1}  # passing over a character would land inside a word
 
 
-def tokens_of(chain: Chain, typed: str) -> list[str]:
-    return chain.unit.tokenise(typed.strip() if chain.unit is Unit.WORD else typed)
+class Seed:
+    def __init__(self, chain: Chain, text: str, order: int) -> None:
+        """`order` is that of the walk which is to continue it."""
+        self._chain, self._order, self.text = chain, order, text
+        self.tokens = chain.unit.tokenise(text.strip() if chain.unit is Unit.WORD else text)
+
+    @cached_property
+    def known(self) -> Context:
+        """The longest end of it that the chain could write."""
+        return _known_suffix(self._chain, self.tokens, self._order)
+
+    def opening(self, *, may_end: bool) -> Context | None:
+        """The context from which to continue it, or none if the chain knows nothing of it.
+
+        Unknown words at its end are passed over. Unless `may_end`, a context after which the corpus
+        always stops gives way to a shorter one, and at last to the start of a new message.
+        """
+        chain, order, tokens = self._chain, self._order, self.tokens
+        cuts = range(1, min(len(tokens), _ENDS_TRIED[chain.unit]))
+        earlier = (_known_suffix(chain, tokens[:-cut], order) for cut in cuts)
+        if not (context := self.known or next(filter(None, earlier), ())):
+            return None
+        states = (chain.state(context[cut:], order) for cut in range(len(context)))
+        return next((s.context for s in states if may_end or s.can_continue), (START,))
+
+    def respelled(self) -> str:
+        """Its end as the corpus has it, if that differs. A copy must not hide behind case."""
+        unit = self._chain.unit
+        known = unit.spell(_known_suffix(self._chain, self.tokens, _RESPELLED[unit]))
+        return "" if self.text.rstrip().endswith(known.rstrip()) else known
 
 
-def known_suffix(chain: Chain, tokens: Sequence[str], limit: int) -> Context:
+def familiarity(chain: Chain, text: str) -> tuple[bool, int]:
+    """Whether the chain knows a text's last word, and how many of its words."""
+    known = Lexicon(chain.store, chain.part).spellings(
+        Unit.WORD.tokenise(text.strip())[-_RESPELLED[Unit.WORD] :]
+    )
+    return any(known[-1:]), sum(map(bool, known))
+
+
+def _known_suffix(chain: Chain, tokens: Sequence[str], limit: int) -> Context:
     """The longest end of `tokens` that the chain could write, respelled where needed."""
     typed, order = tuple(tokens[-limit:]), chain.order
     if not typed or (len(typed) <= order and chain.stored(typed)):
@@ -33,34 +70,6 @@ def known_suffix(chain: Chain, tokens: Sequence[str], limit: int) -> Context:
             break
         found = [c for c, row in zip(longer, rows, strict=True) if row][:_SPELLINGS_TRIED]
     return found[0] if found else ()
-
-
-def opening(chain: Chain, seed: str, order: int, *, may_end: bool) -> Context | None:
-    """The context from which to continue a seed, or none if the chain knows nothing of it.
-
-    Unknown words at its end are passed over. Unless `may_end`, a context after which the corpus
-    always stops gives way to a shorter one, and at last to the start of a new message.
-    """
-    tokens = tokens_of(chain, seed)
-    for end in range(len(tokens), max(0, len(tokens) - _ENDS_TRIED[chain.unit]), -1):
-        if context := known_suffix(chain, tokens[:end], order):
-            states = (chain.state(context[cut:], order) for cut in range(len(context)))
-            return next((s.context for s in states if may_end or s.can_continue), (START,))
-    return None
-
-
-def familiarity(chain: Chain, text: str) -> tuple[bool, int]:
-    """Whether the chain knows a text's last word, and how many of its words."""
-    known = Lexicon(chain.store, chain.part).spellings(
-        Unit.WORD.tokenise(text.strip())[-_RESPELLED[Unit.WORD] :]
-    )
-    return any(known[-1:]), sum(map(bool, known))
-
-
-def respelled(chain: Chain, seed: str) -> str:
-    """The seed's end as the corpus has it, if that differs. A copy must not hide behind case."""
-    known = chain.unit.spell(known_suffix(chain, tokens_of(chain, seed), _RESPELLED[chain.unit]))
-    return "" if seed.rstrip().endswith(known.rstrip()) else known
 
 
 def _spellings(chain: Chain, typed: Context) -> list[list[str]]:

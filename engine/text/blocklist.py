@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from engine.settings import Settings
 from engine.text.folding import fold_text
@@ -21,7 +21,6 @@ INVITES = (
 """A bot that posts these from its corpus would advertise other servers."""
 _EDGE = rf"[^\W_{UNSPACED}]"  # a letter or digit of a script that has spaces
 _SPACERS = "._*~|-"
-_ATOM = rf"{_EDGE}+|[^\s{_SPACERS}]"  # a blocked word begins and ends only between these
 MASK = "(blocked)"
 _WHITE_SPACE = " \t\n\r\v\f\x1c\x1d\x1e\x1f\x85\u1680\u2028\u2029"  # folding makes the rest spaces
 
@@ -40,6 +39,8 @@ class Blocklist:
 
     def finds(self, text: str) -> bool:
         """Whether the text holds one of the words, or its plural in -s."""
+        if not text:
+            return False
         folded = fold_text(text)
         initials = {word[0] for word in filter(_squeeze(folded).__contains__, self._words)}
         if not initials:  # nearly always so
@@ -55,8 +56,8 @@ class Blocklist:
         return text
 
     def _begins(self, folded: str, start: int) -> bool:
-        joined, atoms = "", re.compile(_ATOM)  # here, since compiling takes a while
-        for atom in atoms.finditer(folded, start):
+        joined = ""
+        for atom in _atoms().finditer(folded, start):
             joined += atom[0]
             place = bisect_left(self._spellings, joined)
             if place == len(self._spellings) or not self._spellings[place].startswith(joined):
@@ -68,6 +69,12 @@ class Blocklist:
 
 blocklist = lru_cache(maxsize=256)(Blocklist)
 """The one matcher of each list."""
+
+
+@cache
+def _atoms() -> re.Pattern[str]:
+    """A blocked word begins and ends only between these. Slow to compile, and seldom needed."""
+    return re.compile(rf"{_EDGE}+|[^\s{_SPACERS}]")
 
 
 def _squeeze(folded: str) -> str:

@@ -18,8 +18,7 @@ from engine.writing.writer import Writer
 _PASSAGE = 300  # characters; a longer draw would seldom be free of copies
 _CONTEXT = 200  # characters that a passage sees of those before it
 _MAX_SPLICES = 3
-_FULL_EFFORT = 600  # characters; a longer reply gets narrower searches
-_LEAST_EFFORT = 0.25
+_UNSEEDED = Random()
 _SECONDS, _SECONDS_A_CHARACTER = 2.0, 0.001  # after which a passage takes its first candidate
 
 
@@ -34,10 +33,9 @@ class Composition:
         self._left = request.length
         self._opening: Judged | None = None
         self.deadline = time.monotonic() + _SECONDS + _SECONDS_A_CHARACTER * request.length
+        random = _UNSEEDED
         if request.repeats:
-            effort = 1  # whatever the load
-        effort *= min(1, max(_LEAST_EFFORT, _FULL_EFFORT / (request.min_length + 1)))
-        random = Random((request.random_seed or 0) if request.repeats else None)
+            random, effort = Random(request.random_seed or 0), 1  # whatever the load
         asked = request.seed, request.length, request.min_length
         self.job: Job | None = _one_passage(Job(request, voice, copies, random, *asked, effort))
 
@@ -54,13 +52,13 @@ class Composition:
             self._opening = self._opening or best
             self._earlier.append(best.text[: max(best.safe, len(best.candidate.given))])
 
-    def reply(self) -> Reply:
+    def reply(self, caveat: str) -> Reply:
         if self._opening is None:
             return Reply(
                 error="Every try held a blocked word. Try another seed or a shorter length."
             )
         opening, text = self._opening.candidate, "".join(self._earlier)
-        return Reply.about(self._voice, text=text, topic=opening.topic, note=opening.note)
+        return Reply.about(self._voice, text=text, topic=opening.topic, note=opening.note or caveat)
 
     def _accept(self, job: Job, best: Judged) -> None:
         self._opening = self._opening or best
@@ -102,4 +100,4 @@ def compose(compositions: Sequence[Composition], writer: Writer[Any, Any]) -> li
             ]
         for each, job, start in active:
             each.advance(job, polished(job, writer, start, each.deadline))
-    return [each.reply() for each in compositions]
+    return [each.reply(writer.caveat) for each in compositions]

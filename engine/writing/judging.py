@@ -85,23 +85,25 @@ class Job:
 
     def consider(self, candidate: Candidate) -> None:
         self.tries -= 1
-        is_blocked, messages = blocklist(self.request.blocked).finds, candidate.messages
+        self._judge(candidate, may_prune=len(candidate.messages) > _MANY_MESSAGES)
+
+    def _judge(self, candidate: Candidate, *, may_prune: bool) -> None:
+        """Each check is made only while the candidate could still be the best."""
         text, starts, whole = self._trim(candidate)
-        if (blocked := is_blocked(text)) and len(messages) > _MANY_MESSAGES:
-            kept = [messages[0], *filterfalse(is_blocked, messages[1:-1])]  # the last is unfinished
-            candidate = replace(candidate, messages=kept, ended=True)
-            text, starts, whole = self._trim(candidate)
-            blocked = is_blocked(text)
-        if blocked:
-            return
         cost, safe = self._roughness(text, whole), None
         if self.copies and self._would_lead(cost):
             short_copies, safe = self._copying(candidate, text, starts)
             cost += _SHORT_COPY * short_copies + _LONG_COPY * (safe is not None)
-        if self._would_lead(cost):
+        if not self._would_lead(cost):
+            return
+        is_blocked = blocklist(self.request.blocked).finds
+        if not is_blocked(text):
             self.best = Judged(candidate, text, whole, cost, safe)
-        if cost == 0:
-            self.tries = 0
+            self.tries = self.tries if cost else 0
+        elif may_prune:
+            first, *later, _unfinished = candidate.messages
+            kept = [first, *filterfalse(is_blocked, later)]
+            self._judge(replace(candidate, messages=kept, ended=True), may_prune=False)
 
     def _would_lead(self, cost: float) -> bool:
         return self.best is None or cost < self.best.cost
@@ -144,8 +146,11 @@ class Job:
                 messages.insert(1, (given - len(respelled), respelled + added, len(respelled)))
         elif candidate.topic:
             messages.insert(0, (0, candidate.given, 0))
-        found = [
-            (at, index.check(text, typed)) for at, text, typed in messages for index in self.copies
-        ]
-        limits = [offset + copying.safe for offset, copying in found if copying.safe is not None]
-        return sum(copying.whole for _, copying in found), min(limits, default=None)
+        wholes, limits = 0, []
+        for offset, message, typed in messages:
+            for index in self.copies:
+                whole, safe = index.check(message, typed)
+                wholes += whole
+                if safe is not None:
+                    limits.append(offset + safe)
+        return wholes, min(limits) if limits else None

@@ -12,6 +12,7 @@ from engine.writing.writer import Writer
 
 _SEARCHES = 3
 _FEWEST_DRAWS = 5  # a narrower search would cost nearly as much, and have little to choose from
+_FULL_WIDTH, _NARROWEST = 600, 0.25  # a reply of more characters gets narrower searches
 _TO_BE_HEARD = 5  # words, for a speaker or each voice of a mix; fewer would be anyone's
 _LONGER = 0.3  # a long sentence grows by this share of what the plain one does
 
@@ -24,7 +25,8 @@ def polished(job: Job, writer: Writer[Any, Any], start: object, deadline: float)
     tuning = writer.tuning(job)
     if job.effort * tuning.draws < _FEWEST_DRAWS:
         return plain
-    paths, draws = max(3, round(job.effort * tuning.paths)), round(job.effort * tuning.draws)
+    width = job.effort * min(1, max(_NARROWEST, _FULL_WIDTH / (job.request.min_length + 1)))
+    paths, draws = max(3, round(width * tuning.paths)), round(width * tuning.draws)
     tuning = replace(tuning, strength=steering * tuning.strength, paths=paths, draws=draws)
     words = _words_wanted(job, plain.candidate, tuning.long)
     again = replace(job)

@@ -122,21 +122,21 @@ class Search:
         paths, see = self._paths, self._critic.vocabulary.see
         each = max(1, self._aim.tuning.draws // len(paths))
         tokens, merits = self._lanes.extend([path.lane for path in paths for _ in range(each)])
-        drawn = []
+        drawn, rows, seen = [], [], []
         for first, path in zip(range(0, len(tokens), each), paths, strict=True):
             own = tokens[first : first + each]
             for token in dict.fromkeys(filter(None, own)):
                 lane = first + own.index(token)
                 weight = path.weight + math.log(own.count(token) / each) + merits[lane]
-                drawn.append((weight, path, lane, token, see(token)))
-        scores = self._critic.score(
-            self._memory, [d[1].row for d in drawn], [d[4] for d in drawn], self._aim.tuning.rare
-        )
+                drawn.append((weight, path, lane, token))
+                rows.append(path.row)
+                seen.append(see(token))
+        scores = self._critic.score(self._memory, rows, seen, self._aim.tuning.rare)
         strength = self._aim.tuning.strength if paths[0].tokens else 0
         return [
-            _Step(weight + strength * score - cost, path, lane, token, seen)
-            for (weight, path, lane, token, seen), score in zip(drawn, scores, strict=True)
-            if (cost := _flaws(path, seen)) < math.inf
+            _Step(weight + strength * score - cost, path, lane, token, word)
+            for (weight, path, lane, token), word, score in zip(drawn, seen, scores, strict=True)
+            if (cost := _flaws(path, word)) < math.inf
         ]
 
     def _survivors(self, steps: Sequence[_Step], may_stop: bool) -> list[_Step]:

@@ -62,6 +62,11 @@ class Writer(Cached, ABC, Generic[_Part, _Start]):
     def common_tokens(self) -> Iterable[tuple[str, int]]:
         """Enough of its word tokens, with counts, to tell its language by."""
 
+    @property
+    def caveat(self) -> str:
+        """What a reader of its text should be told, if anything."""
+        return ""
+
     def understood(self, job: Job) -> bool:
         """Whether the critic can read the job's voice."""
         return self.is_english

@@ -39,6 +39,9 @@ class Vocabulary:
         self._ids = {word: number for number, word in enumerate(words)}
         self.see = lru_cache(maxsize=1 << 16)(self._see)
 
+    def __contains__(self, folded: str) -> bool:
+        return folded in self._ids
+
     def _see(self, token: str) -> Seen:
         if token == END:
             return Seen(0, 0, 0)

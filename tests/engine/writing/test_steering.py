@@ -150,8 +150,9 @@ def test_under_a_flood_searches_are_narrower(embedded, monkeypatch):
 @pytest.mark.parametrize(("waiting", "searched"), [(6, 6), (7, 0)])
 def test_a_flooded_lstm_gives_its_plain_draw(embedded, add_village, monkeypatch, waiting, searched):
     add_village(embedded)
-    randoms, begin = set(), Search.__init__
-    monkeypatch.setattr(Search, "__init__", lambda s, *a: randoms.add(a[-2]) or begin(s, *a))
-    replies = Engine(embedded).answer([Request(generator="lstm")] * waiting, urgent=True)
+    seeds, begin = set(), Search.__init__
+    monkeypatch.setattr(Search, "__init__", lambda s, *a: seeds.add(a[2]) or begin(s, *a))
+    requests = [Request(generator="lstm", seed=f"{n} Old Marta") for n in range(waiting)]
+    replies = Engine(embedded).answer(requests, urgent=True)
     assert all(reply.text for reply in replies)
-    assert len(randoms) == searched
+    assert len(seeds) == searched
