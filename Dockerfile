@@ -10,7 +10,7 @@ RUN apt-get update \
     && apt-get install -y --no-install-recommends fonts-droid-fallback \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --create-home --uid 1000 prattle
-RUN python3 -m venv /opt/prattle && pip install --index-url "$TORCH_INDEX" "torch>=2.11,<2.14"
+RUN python3 -m venv /opt/prattle && pip install --index-url "$TORCH_INDEX" "torch>=2.11,<2.16"
 COPY . /src
 RUN pip install /src
 

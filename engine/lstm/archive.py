@@ -1,9 +1,11 @@
 """The only file that touches TorchScript and int8 quantisation, which torch has deprecated."""
 
 import io
+import platform
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import cast
 
 import torch
@@ -45,13 +47,24 @@ def running() -> Iterator[None]:
 
 @contextmanager
 def _prepared() -> Iterator[None]:
-    if torch.backends.quantized.engine == "none":  # as some Arm builds start
-        torch.backends.quantized.engine = "qnnpack"
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "(?s).*(deprecated|reduce_range)")
-        # Torch warns once. Have that happen here: from inside an archive it would pass the filter.
-        _int8_linear(torch.ones(1, 1), torch.ones(1))(torch.ones(1, 1))
+        warnings.filterwarnings("ignore", "(?s).*(deprecated|not supported in Python|reduce_range)")
+        _start_int8()
         yield
+
+
+@cache
+def _start_int8() -> None:
+    """Torch for Linux on Arm starts with its engine for x86, which cannot run there.
+
+    Torch gives some warnings once. They are set off here, since later they would pass the filter.
+    """
+    engines = torch.backends.quantized
+    if platform.machine() in ("aarch64", "arm64") or engines.engine == "none":
+        engines.engine = "qnnpack"
+    layer = _int8_linear(torch.ones(1, 1), torch.ones(1))
+    if engines.engine == "qnnpack":  # its warning reaches Python only from a scripted call
+        torch.jit.script(layer)(torch.ones(1, 1))
 
 
 def _int8_linear(weight: Tensor, bias: Tensor) -> nn.Module:

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 
 import pytest
 import torch
@@ -12,6 +13,7 @@ from engine.lstm.network import HISTORY, histories
 from engine.models.keys import ARCHIVE
 from engine.requests import Request
 from engine.service import Engine
+from harness.processes import environment
 from tests.conftest import ask
 from tests.support.texts import VOCABULARY, village
 from training.lstm.recipe import Recipe
@@ -34,6 +36,7 @@ def history_of(text):
     return histories(as_tensor(bytes(HISTORY - 1) + b"\xff" + text)[:, None])
 
 
+@pytest.mark.filterwarnings("ignore:.*reduce_range")
 @pytest.mark.parametrize("engine", [torch.backends.quantized.engine, "qnnpack"])
 @pytest.mark.parametrize("blend", [False, True])
 def test_the_archive_agrees_with_the_network(embedded, version, blend, engine, monkeypatch):
@@ -88,6 +91,7 @@ def test_an_untrained_network_fails_the_same_test_but_writes_valid_text(embedded
     for table in ("weights", ARCHIVE):
         embedded.drop(version.key(table))
     weights.save(embedded, version, untrained, ngrams)
+    weights.make_archive(embedded, version)
     texts = ask(embedded, count=10, generator="lstm", temperature=5, fill=True, length=200)
     assert real_share(texts) < 0.2
     assert all(len(text) <= 200 and not text.isascii() for text in texts)
@@ -152,3 +156,19 @@ def test_temperature_0_repeats(embedded, version, generator):
     cold = Request(generator=generator, temperature=0, about=about, fill=True)
     replies = Engine(embedded).answer([cold, Request(generator=generator)] * 12)
     assert len({reply.text for reply in replies[::2]}) == 1
+
+
+def test_arm_gets_its_own_int8_engine_and_no_warning(embedded, add_village):
+    add_village(embedded)
+    on_arm = (
+        "import atexit, platform, prattle, torch; platform.machine = lambda: 'aarch64';"
+        "atexit.register(lambda: print(torch.backends.quantized.engine)); prattle.main()"
+    )
+    ran = subprocess.run(
+        [sys.executable, "-c", on_arm, "blend", "Old Marta"],
+        env=environment(PRATTLE_HOME=Path(embedded.location).parent),
+        capture_output=True,
+        text=True,
+    )
+    text, engine = ran.stdout.splitlines()
+    assert (text.startswith("Old Marta "), engine, ran.stderr) == (True, "qnnpack", "")
