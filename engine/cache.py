@@ -53,10 +53,10 @@ class Cache:
                 del self._items[key]
             if excess <= 0:
                 break
-        _return_freed_memory()
+        return_freed_memory()
 
 
-def _return_freed_memory() -> None:
+def return_freed_memory() -> None:
     """glibc otherwise keeps it, so that a process stays as large as it ever was."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

@@ -1,11 +1,12 @@
 """Settings, from the environment or a `.env` file."""
 
 import json
+import re
 from pathlib import Path
 from typing import Annotated, Self
 
 from platformdirs import user_data_path
-from pydantic import BeforeValidator, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from engine.errors import PrattleError, describe
@@ -17,6 +18,12 @@ def split_commas(text: str) -> list[str]:
 
 
 _COMMAS = BeforeValidator(lambda value: split_commas(value) if isinstance(value, str) else value)
+
+
+def _device(name: str) -> str:
+    if not re.fullmatch(r"auto|cpu|mps|cuda(:[1-9]?[0-9])?", name := name.lower()):
+        raise ValueError("device: it is auto, cpu, mps, cuda, or a number as in cuda:1.")
+    return name
 
 
 class Settings(BaseSettings):
@@ -36,6 +43,7 @@ class Settings(BaseSettings):
     prefix: str = "!"
     cooldown: float = Field(3, ge=0, allow_inf_nan=False)
     cache_mb: int = Field(256, ge=1)
+    device: Annotated[str, AfterValidator(_device)] = "auto"
     direct_messages: bool = False
     servers: Annotated[tuple[int, ...], NoDecode, _COMMAS] = ()
     blocked_words: Annotated[tuple[str, ...], NoDecode, _COMMAS] = ()

@@ -4,6 +4,7 @@ import sys
 from array import array
 from contextlib import closing
 from dataclasses import dataclass
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
@@ -21,6 +22,7 @@ from harness.processes import RedisServer, environment
 from tests.support.recipes import small_networks
 from tests.support.texts import village
 from training.corpus import Corpus
+from training.lstm import hardware
 from training.pipeline import Options, train
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
@@ -33,6 +35,13 @@ def isolated(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setenv("PRATTLE_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_core():
+    """A GPU, or threads that follow the machine's load, would sway the weights."""
+    with patch.multiple(hardware, CORES=1, _best_device=lambda: "cpu"):
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -7,14 +7,19 @@ from typing import NamedTuple
 from training.corpus import Corpus
 
 _DEMO_MINUTES = 0.3
+_SLOWEST = 20  # times as slow as that machine
 
 
 @dataclass(frozen=True)
 class Budget:
     minutes: float
     by_clock: bool
-    """If not, it is the work that a quick two-core machine does in that time, however long that
-    takes here. So a slow or busy machine makes as good a network."""
+    """If not, it is the work that a quick two-core machine does in that time. So a slow or busy
+    machine makes as good a network, unless it would all but never finish."""
+
+    @property
+    def most_seconds(self) -> float:
+        return 60 * self.minutes * (1 if self.by_clock else _SLOWEST)
 
 
 class Point(NamedTuple):

@@ -6,12 +6,15 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field
 
-from engine.cli.terminal import stop_signals
+from engine.cache import Cache
+from engine.cli.terminal import stop_signals, tell
 from engine.errors import PrattleError
 from engine.models.catalog import Catalog
 from engine.models.publishing import draft, publish, reclaim
 from engine.models.records import KINDS, MAX_ORDER, Kind, MarkovPart, Model, ServerLimit
+from engine.settings import Settings
 from engine.text.tokens import Unit
+from engine.writers import writer_of
 from training.budget import Budget, Point, default_budget
 from training.corpus import Corpus
 from training.corpus.readers.reading import ReadOptions
@@ -119,11 +122,16 @@ def _train_network(
     from training.lstm.part import Plan, build
 
     budget = Budget(options.minutes, by_clock=True) if options.minutes else default_budget(corpus)
-    plan = Plan(budget, options.from_scratch, old if resume else None)
+    plan = Plan(budget, Settings.load().device, options.from_scratch, old if resume else None)
     with draft(catalog, name) as version:
         part, curve = build(catalog.store, version, corpus, plan, stop)
         to_beat = old.loss if old and old.origin.text == part.origin.text else curve[0].validation
         if stop.is_set() and part.loss >= to_beat:
             raise StoppedError("Stopped before the LSTM had improved, so it is as it was.")
-        publish(catalog, name, {"lstm": part}, options.servers)
+        model = publish(catalog, name, {"lstm": part}, options.servers)
+    if writer_of("lstm")(catalog.store, model, Cache(1)).caveat:
+        tell(
+            f"The LSTM of {name} cannot write real words yet, so its replies point to markov. "
+            "Train it further with --resume, or allow it more minutes, or bring more text."
+        )
     return tuple(curve)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from engine.cli.terminal import result
 from engine.markov.chain import Chain
-from engine.models.records import Kind, MarkovPart, Model
+from engine.models.records import Kind, MarkovPart, Model, in_bits
 from engine.requests import Generator, Request
 from engine.service import Engine
 from engine.settings import Settings
@@ -55,8 +55,9 @@ def plot_curve(name: str, curve: Sequence[Point], file: Path) -> None:
     from engine.inspection import plots
 
     seconds, training, validation = zip(*curve, strict=True)
-    lines = {"training text (with dropout)": training, "validation text": validation}
-    plots.curves(f"Loss of {name}", ("seconds", seconds), "nats a byte", lines).savefig(file)
+    losses = {"training text (with dropout)": training, "validation text": validation}
+    lines = {text: list(map(in_bits, nats)) for text, nats in losses.items()}
+    plots.curves(f"Loss of {name}", ("seconds", seconds), "bits a byte", lines).savefig(file)
 
 
 def _hget(store: Store, part: MarkovPart) -> str:

@@ -9,7 +9,7 @@ from engine.cli.terminal import Json, Name, Replace, open_catalog, result, tell
 from engine.errors import PrattleError
 from engine.models import publishing
 from engine.models.catalog import NO_MODEL
-from engine.models.records import parse_servers
+from engine.models.records import in_bits, parse_servers
 
 app = typer.Typer()
 
@@ -20,7 +20,9 @@ def models(as_json: Json = False) -> None:
     with open_catalog() as catalog:
         for name, model, line in catalog.listing():
             if model:
-                data = model.model_dump(exclude={str(kind): {"speakers"} for kind in model.parts})
+                data = model.model_dump(exclude={str(k): {"speakers", "loss"} for k in model.parts})
+                if model.lstm:
+                    data["lstm"]["bits_per_byte"] = in_bits(model.lstm.loss)
                 data["default"] = model is catalog.choose(None, None)
                 data["speakers"] = [
                     {"name": s.name, "messages": s.messages, "voice": f"{name}/{s.key}"}

@@ -8,13 +8,13 @@ from engine.models import keys
 from engine.models.records import Model, Version
 from engine.stores import Store
 from engine.text.tokens import Unit
-from engine.text.words import words_in
+from engine.text.words import words_of
 
 _MOST = 120_000  # tokens
 
 
 def save(store: Store, version: Version, commonest_first: Iterable[str]) -> None:
-    words = _words(islice(commonest_first, _MOST))
+    words = set(words_of(islice(commonest_first, _MOST)))
     store.put_blob(version.key(keys.WORDS), " ".join(sorted(words)).encode())
 
 
@@ -25,9 +25,5 @@ def load(store: Store, model: Model) -> frozenset[str]:
     if stored := store.get_blob(network.version.key(keys.WORDS)):
         return frozenset(stored.decode(errors="replace").split())
     if chain and chain.unit is Unit.WORD and chain.origin.text == network.origin.text:
-        return _words(token for token, _ in Chain(store, chain).vocabulary(_MOST))
+        return frozenset(words_of(token for token, _ in Chain(store, chain).vocabulary(_MOST)))
     return frozenset()
-
-
-def _words(tokens: Iterable[str]) -> frozenset[str]:
-    return frozenset(word for token in tokens for word in words_in(Unit.WORD.spell([token])))

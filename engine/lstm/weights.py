@@ -16,7 +16,6 @@ from engine.stores import Store
 def save(store: Store, version: Version, network: Network, ngrams: Ngrams) -> None:
     store.put_blob(version.key(keys.WEIGHTS), safetensors.torch.save(network.weights()))
     store.put_blob(version.key(keys.NGRAMS), safetensors.torch.save(ngrams.state_dict()))
-    rebuild_archive(store, version)
 
 
 def load(store: Store, version: Version) -> tuple[Network, Ngrams]:
@@ -38,5 +37,5 @@ def _tensors(store: Store, version: Version, table: str) -> dict[str, Tensor]:
     return tensors
 
 
-def rebuild_archive(store: Store, version: Version) -> None:
+def make_archive(store: Store, version: Version) -> None:
     store.put_blob(version.key(keys.ARCHIVE), archive.script(*load(store, version)))

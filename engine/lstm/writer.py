@@ -21,12 +21,16 @@ from engine.models.voices import Share, Voice
 from engine.requests import Generator, Request
 from engine.stores import Store
 from engine.text.stream import BOUNDARY
-from engine.text.words import words_in
+from engine.text.tokens import Unit
+from engine.text.words import words_of
+from engine.writing.critic import network
 from engine.writing.judging import Candidate, Job
 from engine.writing.search import Lanes, Tuning
 from engine.writing.writer import Writer
 
 _MAX_CHARACTER_BYTES = 4
+_RECALLED = 160  # bytes; what lies further back has next to no effect on the next sentence
+_REAL_SHARE = 0.6  # of the letters that it writes must be in real words, for it to be any use
 _TUNING = {
     Generator.LSTM: Tuning(strength=1.9, paths=5, draws=30, long=12, rare=0.35),
     Generator.BLEND: Tuning(strength=1.9, paths=4, draws=20, long=12, rare=0.2),
@@ -58,7 +62,7 @@ class LstmWriter(Writer[LstmPart, Job]):
 
     @staticmethod
     def compile(store: Store, part: LstmPart) -> None:
-        weights.rebuild_archive(store, part.version)
+        weights.make_archive(store, part.version)
 
     @property
     def size(self) -> int:
@@ -97,7 +101,7 @@ class LstmWriter(Writer[LstmPart, Job]):
         temperature = request.temperature_used * (1 + _WARMER * min(1, request.steering))
         blend = request.generator is Generator.BLEND
         with archive.running():
-            memory = self._sampler.read(list(prompt), self._voice(job))
+            memory = self._sampler.read(list(prompt[-_RECALLED:]), self._voice(job))
         lanes = LstmLanes(self._sampler, memory, merit, temperature, blend, job.random)
         return replace(plain, messages=[""] * (bool(given) and not continues)), lanes
 
@@ -105,12 +109,23 @@ class LstmWriter(Writer[LstmPart, Job]):
         return _TUNING[job.request.generator]
 
     def common_tokens(self) -> Iterable[tuple[str, int]]:
-        """The corpus's words in a sample, which is the same every time."""
+        return Counter(filter(self._diction.allows, self._sample)).items()
+
+    @cached_property
+    def caveat(self) -> str:
+        english = network.load().vocabulary
+        real = (word for word in self._sample if self._diction.allows(word) or word in english)
+        can_spell = sum(map(len, real)) > _REAL_SHARE * sum(map(len, self._sample))
+        return "" if can_spell else "This LSTM cannot write real words yet. Try markov."
+
+    @cached_property
+    def _sample(self) -> list[str]:
+        """The words of some plain text, which is the same every time."""
         request = Request(generator=Generator.LSTM, fill=True)
         voice = Voice((Share(self._model),))
         jobs = [Job(request, voice, (), Random(n), "", 80, 0) for n in range(16)]
         text = " ".join(message for each in self.draw(jobs) for message in each.messages)
-        return Counter(filter(self._diction.allows, words_in(text))).items()
+        return list(words_of(Unit.WORD.tokenise(text)))
 
     def _voice(self, job: Job) -> Tensor:
         """[1, speakers]: the weight of each speaker's row."""

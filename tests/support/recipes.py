@@ -16,7 +16,6 @@ SMALL = recipe.Recipe(units=64, width=32, rows=4001, lanes=16, rate=0.01, epochs
 def small_networks():
     """A small new network, or 100 short steps from the base."""
     torch.manual_seed(0)
-    torch.set_num_threads(1)
     tuning = replace(recipe.for_base(1000, 1), lanes=4, epochs=0)
     with patch.multiple(recipe, choose=lambda *_: SMALL, for_base=lambda *_: tuning):
         yield

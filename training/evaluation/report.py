@@ -1,13 +1,12 @@
 """Each generator's cross-entropy, and a few plain measures of its replies."""
 
-import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from engine.markov.chain import Chain
 from engine.models import copies
-from engine.models.records import LstmPart, Model
+from engine.models.records import LstmPart, Model, in_bits
 from engine.requests import Generator, Request
 from engine.service import Engine
 from engine.stores import Store
@@ -48,8 +47,8 @@ def _network_bits(store: Store, part: LstmPart, corpus: Corpus) -> dict[str, flo
     by_lstm = scoring.lstm_chances(network, text)
     blended = scoring.blend_chances(ngrams, by_lstm, *scoring.ngram_chances(ngrams, text))
     return {
-        "lstm": scoring.nats(by_lstm) / math.log(2),
-        "blend": scoring.nats(blended) / math.log(2),
+        "lstm": in_bits(scoring.nats(by_lstm)),
+        "blend": in_bits(scoring.nats(blended)),
     }
 
 

@@ -36,10 +36,15 @@ def _split(whole: Tensor) -> tuple[Tensor, Tensor]:
     return training, torch.cat([stretch[stride - block :] for stretch in stretches])
 
 
+def byte_shares(text: Tensor) -> Tensor:
+    """[256]: how common each byte is."""
+    counts = torch.bincount(text[:: len(text) // 1_000_000 + 1], minlength=256) + 0.1
+    return counts / counts.sum()
+
+
 @torch.no_grad()
 def fresh_network(recipe: Recipe, text: Tensor) -> Network:
     """An untrained network that already knows how common each byte is."""
     network = recipe.network()
-    counts = torch.bincount(text[:: len(text) // 1_000_000 + 1], minlength=256) + 0.1
-    network.head.bias.copy_((counts / counts.sum()).log())
+    network.head.bias.copy_(byte_shares(text).log())
     return network

@@ -8,6 +8,7 @@ import time
 from torch import Tensor
 
 from engine.errors import PrattleError
+from engine.models.records import in_bits
 from training.budget import Point
 from training.lstm.learner import Learner
 from training.lstm.scoring import lstm_chances, nats
@@ -28,8 +29,10 @@ class Fit:
         self.loss = math.inf  # the best so far, in nats per byte
         self.chances = Tensor()  # of each validation byte, under the best weights
         self.curve: list[Point] = []
+        self.ran_out_of_time = False
         self._began = time.monotonic()
         self._stalls = 0
+        self._best: dict[str, Tensor] = {}
         self._check(math.nan)
         self.check_seconds = time.monotonic() - self._began
 
@@ -50,7 +53,8 @@ class Fit:
         next_check, cooling, recent, loss = interval, None, math.nan, 0.0
         while not interrupted.is_set():
             taken = learner.steps
-            done = max((time.monotonic() - start) / seconds, taken / self._max_steps)
+            by_clock = (time.monotonic() - start) / seconds
+            done, self.ran_out_of_time = max(by_clock, taken / self._max_steps), by_clock >= 1
             if cooling:
                 since, level = cooling
                 done = max(done, level + (1 - level) * (taken - since) / (_COOLING * since))
@@ -60,7 +64,7 @@ class Fit:
             if not math.isfinite(loss):
                 break
             recent = loss if math.isnan(recent) else 0.95 * recent + 0.05 * loss
-            advance(done, f"loss {recent:.3f}, best on validation {self.loss:.3f}")
+            advance(done, f"{in_bits(recent):.2f} in training, {self._standing}")
             if next_check <= done < 1 - interval / 2 and not cooling:
                 next_check = done + interval
                 self._check(recent)
@@ -72,7 +76,12 @@ class Fit:
         if diverged and not self.loss < self.curve[0].validation:
             raise PrattleError("Training diverged before it learned anything. Run it again.")
         learner.network.load_state_dict(self._best)
-        advance(1, f"best on validation {self.loss:.3f}")
+        advance(1, self._standing)
+
+    @property
+    def _standing(self) -> str:
+        best = self.loss if self.loss < math.inf else self.curve[0].validation
+        return f"{in_bits(best):.2f} bits a byte on validation text"
 
     def _check(self, training_loss: float) -> None:
         network = self.learner.network
@@ -82,4 +91,5 @@ class Fit:
         self._stalls += 1
         if loss < self.loss:
             self.loss, self._stalls, self.chances = loss, 0, chances
-            self._best = copy.deepcopy(network.state_dict())
+            self._best.clear()  # first, since the table can be large
+            self._best.update(copy.deepcopy(network.state_dict()))

@@ -3,12 +3,14 @@
 import warnings
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from engine.lstm.network import HISTORY, Network, histories
 from training.lstm.hardware import Hardware
+from training.lstm.optimisers import Layers, Rows
 from training.lstm.recipe import Recipe
+from training.lstm.threads import Threads
 
 _RESTART_EVERY = 4  # steps between moving one lane elsewhere, with its memory wiped
 _UNNAMED_EVERY = 5  # lanes
@@ -29,22 +31,25 @@ class Learner:
         """`speakers` has the row of each byte's speaker."""
         device = hardware.device
         self.network, self.recipe, self.steps = network.to(device), recipe, 0
+        self._threads = Threads(hardware.threads)
         self._text, self._dtype = text.to(device), hardware.dtype
         self._places = (torch.arange(recipe.lanes) * len(text) // recipe.lanes).to(device)
         self._window = torch.arange(recipe.span + HISTORY, device=device)[:, None]
         units = network.lstm.hidden_size
         self._memory = torch.zeros(2, 1, recipe.lanes, units, dtype=self._dtype, device=device)
-        self._optimiser = torch.optim.AdamW(
-            network.parameters(), betas=(0.9, 0.99), weight_decay=recipe.decay, fused=True
-        )
+        self._layers = Layers(network.parameters(), recipe.decay)
         self._speakers = None if speakers is None else speakers.to(device)
-        self._table = _Rows(network.table, recipe.table_inertia)
-        self._speaker_rows = _Rows(network.speakers, recipe.table_inertia)
+        self._table = Rows(network.table, recipe.table_inertia)
+        self._speaker_rows = Rows(network.speakers, recipe.table_inertia)
         # Random numbers are slow, so weight-drop masks are windows on one long one.
         self._drops = self._kept(recipe.weight_drop, 8 * units**2)
 
     def step(self, pace: float) -> float:
         """Learn from the next stretch of each lane, at `pace` times the full rates."""
+        with self._threads.step():
+            return self._learn(pace)
+
+    def _learn(self, pace: float) -> float:
         recipe, network = self.recipe, self.network
         places = (self._places + self._window) % len(self._text)  # [time, lanes]
         window = self._text[places]
@@ -63,10 +68,7 @@ class Learner:
         loss = functional.cross_entropy(logits.flatten(0, 1), window[HISTORY:].flatten().long())
         loss.backward()  # type: ignore[no-untyped-call]
 
-        nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        self._optimiser.param_groups[0]["lr"] = recipe.rate * pace
-        self._optimiser.step()
-        self._optimiser.zero_grad()
+        self._layers.move(recipe.rate * pace)
         assert inputs.grad is not None
         self._table.move(slots, present, inputs.grad, recipe.table_rate * pace)
         if self._speakers is not None:
@@ -103,20 +105,3 @@ class Learner:
         """A dropout mask."""
         kept = torch.rand(shape, device=self._text.device) >= share
         return (kept / (1 - share)).to(self._dtype)
-
-
-class _Rows:
-    """Embeddings that learn by row-wise Adagrad, which touches only the rows that were used."""
-
-    def __init__(self, rows: Tensor, inertia: float) -> None:
-        self._rows, self._inertia = rows, inertia
-        self._squares: Tensor | None = None
-
-    def move(self, slots: Tensor, present: Tensor, gradient: Tensor, rate: float) -> None:
-        squares = gradient.square().mean(1, keepdim=True)
-        if self._squares is None:
-            self._squares = (self._inertia * squares.mean() + 1e-30).repeat(len(self._rows))
-        self._squares.index_add_(0, slots.flatten(), (squares * present.square()).flatten())
-        scales = -rate * present * self._squares[slots].rsqrt()
-        moves = gradient[:, None] * scales[:, :, None]
-        self._rows.index_add_(0, slots.flatten(), moves.flatten(0, 1))

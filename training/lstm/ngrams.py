@@ -4,13 +4,14 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
+from torch.nn import functional
 
 from engine.lstm.ngrams import MAX_SUCCESSORS, ORDERS, Ngrams
-from training.lstm.scoring import blend_chances
 
 MAX_TEXT = 8_000_000  # bytes counted, spread over the corpus
 MAX_CONTEXTS = 1_200_000  # the rarest go first; the table stays under about 30 MB
 _PAGE = 4096
+_GATE_STEPS = 40
 
 
 def build(data: Tensor) -> Ngrams:
@@ -70,16 +71,15 @@ def _discounts(counts: NDArray[np.intp]) -> NDArray[np.float64]:
 
 
 def fit_gate(ngrams: Ngrams, by_lstm: Tensor, by_ngrams: Tensor, backoffs: Tensor) -> None:
-    """Choose the gate under which validation text is likeliest, given each byte's two chances."""
-    gate = ngrams.gate.requires_grad_()
-    optimiser = torch.optim.LBFGS([gate], max_iter=40, line_search_fn="strong_wolfe")
+    """Choose the gate under which validation text is likeliest, given each byte's two chances.
 
-    def loss() -> Tensor:
-        gate.grad = None
-        mixed = blend_chances(ngrams, by_lstm, by_ngrams, backoffs)
-        value = -(mixed + 1e-30).log().mean() + gate[:-1].square().sum() / len(mixed)
-        value.backward()  # type: ignore[no-untyped-call]
-        return value
-
-    optimiser.step(loss)  # type: ignore[no-untyped-call]
-    gate.requires_grad_(False)
+    It is Fisher scoring in short steps, with a slight pull on all but the bias towards zero.
+    """
+    inputs = functional.pad(backoffs, (0, 1), value=1).double()  # [bytes, gate]
+    for _ in range(_GATE_STEPS):
+        trust = ngrams.trust(backoffs)[:, 0]
+        credit = trust * by_ngrams / (by_lstm.lerp(by_ngrams, trust) + 1e-30)
+        slopes = inputs * (credit - trust)[:, None]  # of each byte's log chance
+        curvature = slopes.T @ slopes + 2 * torch.eye(len(ngrams.gate))
+        pull = functional.pad(2 * ngrams.gate[:-1], (0, 1))
+        ngrams.gate += torch.linalg.solve(curvature, slopes.sum(0) - pull) / 2

@@ -1,30 +1,28 @@
 """Making an LSTM part within a budget."""
 
-import math
 import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import torch
 from torch import Tensor
 
+from engine.cache import return_freed_memory
+from engine.cli.terminal import tell
 from engine.lstm import warm_ups, weights
 from engine.lstm.network import Network
 from engine.models.records import LstmPart, Speaker, Version
 from engine.stores import Store
 from training import progress
 from training.budget import Budget, Point
-from training.cast import Cast, cast_of
+from training.cast import cast_of
 from training.corpus import Corpus
-from training.lstm import data, hardware, ngrams, recipe, scoring, wording
-from training.lstm.base import base_network
+from training.lstm import base, data, hardware, ngrams, recipe, scoring, wording
 from training.lstm.fitting import Fit
+from training.lstm.hardware import Hardware
 from training.lstm.learner import Learner
 
-# Fine-tuning wins when the untuned base has under this share of an untrained network's validation
-# loss: English is at 0.4 to 0.65 and gains, German and Russian are above 0.9 and lose.
-# The floor on chances keeps a few bytes that it has never met, such as line breaks, from deciding.
-_FAMILIAR, _CHANCE_FLOOR = 0.8, 0.002
 _STORING_SECONDS = 0.4
 _TWO_CORES = 1.6  # times the work of one
 
@@ -32,6 +30,7 @@ _TWO_CORES = 1.6  # times the work of one
 @dataclass(frozen=True)
 class Plan:
     budget: Budget
+    device: str
     from_scratch: bool = False
     resume: LstmPart | None = None
 
@@ -39,60 +38,72 @@ class Plan:
 def build(
     store: Store, version: Version, corpus: Corpus, plan: Plan, interrupted: threading.Event
 ) -> tuple[LstmPart, list[Point]]:
+    """Each stage needs memory of its own, so none is begun with the last one's still held."""
     began = time.monotonic()
+    torch.set_num_threads(1)  # until a learner has found more to be faster
     wording.save(store, version, corpus, cast := cast_of(corpus))
-    warm_ups.save(store, version, stream := corpus.stream)
-    text, validation = data.split(stream)
-    speakers = data.speakers_of(stream, cast)
-    del stream  # of a raw corpus it is a copy
+    warm_ups.save(store, version, corpus.stream)
+    text, validation = data.split(corpus.stream)
+    return_freed_memory()
     table = ngrams.build(text)
     by_ngrams = scoring.ngram_chances(table, validation)
-    seconds = 60 * plan.budget.minutes if plan.budget.by_clock else math.inf
+    if plan.resume:
+        from_base = plan.resume.from_base
+    else:
+        from_base = not plan.from_scratch and base.is_familiar(text, validation)
+    return_freed_memory()
 
-    fit, from_base = _starting_point(store, plan, text, validation, cast, speakers)
+    def start(machine: Hardware) -> Fit:
+        work = 60 * plan.budget.minutes * (machine.worth if plan.budget.by_clock else _TWO_CORES)
+        chosen, network = _starting_point(store, plan, text, work, from_base)
+        _seat(network, plan.resume.speakers if plan.resume else (), cast.speakers)
+        steps = chosen.steps(len(text))
+        if not plan.budget.by_clock:
+            steps = min(steps, chosen.steps_in(work, network.lstm.hidden_size))
+        speakers = data.speakers_of(corpus.stream, cast)
+        fit = Fit(Learner(network, text, chosen, machine, speakers), validation, steps)
+        fit.learner.step(pace=0)  # a device that cannot train fails here
+        return fit
+
+    fit = hardware.start_on(plan.device, start)
+    if from_base and not plan.resume:
+        fit.rule_out_start()
     with progress.bar("LSTM, from the base" if from_base else "LSTM") as advance:
-        fit.run(began + seconds - _STORING_SECONDS, interrupted, advance)
+        fit.run(began + plan.budget.most_seconds - _STORING_SECONDS, interrupted, advance)
+    if fit.ran_out_of_time and not plan.budget.by_clock:
+        tell("This machine is slow, so training was cut short. train --resume goes on from there.")
     ngrams.fit_gate(table, fit.chances, *by_ngrams)
-    network = fit.learner.network
-    weights.save(store, version, network, table)
+    weights.save(store, version, fit.learner.network, table)
+    units, loss, curve = fit.learner.network.lstm.hidden_size, fit.loss, fit.curve
+    del fit, table
+    return_freed_memory()
+
+    weights.make_archive(store, version)
     part = LstmPart(
         version=version,
         # Cut short, it must not look finished to `sync`.
         origin=corpus.origin.unfinished() if interrupted.is_set() else corpus.origin,
         layout=corpus.layout,
         speakers=cast.speakers,
-        units=network.lstm.hidden_size,
+        units=units,
         seconds=time.monotonic() - began + (plan.resume.seconds if plan.resume else 0),
-        loss=fit.loss,
+        loss=loss,
         from_base=from_base,
     )
-    return part, fit.curve
+    return part, curve
 
 
 def _starting_point(
-    store: Store, plan: Plan, text: Tensor, validation: Tensor, cast: Cast, speakers: Tensor | None
-) -> tuple[Fit, bool]:
-    """The stored weights, the base or a new network; and whether it descends from the base."""
-    machine = hardware.choose()
-    work = 60 * plan.budget.minutes * (machine.cores if plan.budget.by_clock else _TWO_CORES)
-    tuning, fresh = recipe.for_base(len(text), work), recipe.choose(len(text), work)
-
-    def start(chosen: recipe.Recipe, network: Network) -> Fit:
-        _seat(network, plan.resume.speakers if plan.resume else (), cast.speakers)
-        steps = chosen.steps(len(text))
-        if not plan.budget.by_clock:
-            steps = min(steps, chosen.steps_in(work, network.lstm.hidden_size))
-        return Fit(Learner(network, text, chosen, machine, speakers), validation, steps)
-
+    store: Store, plan: Plan, text: Tensor, core_seconds: float, from_base: bool
+) -> tuple[recipe.Recipe, Network]:
+    """The stored weights, the base or a new network."""
+    tuning = recipe.for_base(len(text), core_seconds)
     if plan.resume:
-        return start(tuning, weights.load(store, plan.resume.version)[0]), plan.resume.from_base
-    new = start(fresh, data.fresh_network(fresh, text))
-    if not plan.from_scratch:
-        tuned = start(tuning, base_network(tuning.rows))
-        if scoring.nats(tuned.chances.clamp(min=_CHANCE_FLOOR)) < _FAMILIAR * new.loss:
-            tuned.rule_out_start()
-            return tuned, True
-    return new, False
+        return tuning, weights.load(store, plan.resume.version)[0]
+    if from_base:
+        return tuning, base.base_network(tuning.rows)
+    fresh = recipe.choose(len(text), core_seconds)
+    return fresh, data.fresh_network(fresh, text)
 
 
 def _seat(network: Network, before: Sequence[Speaker], now: Sequence[Speaker]) -> None:

@@ -1,8 +1,11 @@
 """LSTM training."""
 
+import io
 import itertools
 import math
 import signal
+import subprocess
+import sys
 import threading
 import time
 from dataclasses import replace
@@ -85,9 +88,15 @@ def test_the_learner_runs_the_network_that_is_served():
 
 def test_the_default_budget_is_the_same_work_on_a_slow_machine(embedded, quick, monkeypatch):
     usual = teach(embedded, village(100), only="lstm", from_scratch=True).lstm
-    monkeypatch.setattr(time, "monotonic", itertools.count(step=10).__next__)
+    monkeypatch.setattr(time, "monotonic", itertools.count(step=5).__next__)
     torch.manual_seed(0)
     assert teach(embedded, village(100), only="lstm", from_scratch=True).lstm.loss == usual.loss
+
+
+def test_a_machine_that_would_never_finish_is_cut_short(embedded, quick, monkeypatch, capsys):
+    monkeypatch.setattr(time, "monotonic", itertools.count(step=50).__next__)
+    assert 1000 < teach(embedded, village(), only="lstm", from_scratch=True).lstm.seconds < 1600
+    assert "cut short" in capsys.readouterr().err
 
 
 def test_minutes_are_counted_by_the_clock(embedded, quick, monkeypatch):
@@ -156,3 +165,42 @@ def test_the_untuned_base_is_never_what_is_published(embedded, quick, monkeypatc
     )
     version = teach(embedded, text, only="lstm").lstm.version
     assert not weights.load(embedded, version)[0].head.bias.equal(base_network(0).head.bias)
+
+
+def test_an_lstm_that_cannot_write_words_says_so(cli, embedded, add_village, quick, monkeypatch):
+    add_village(embedded)
+    assert cli("lstm", "--json").json[0]["note"] == ""
+    monkeypatch.setattr(recipe.Recipe, "steps", lambda *_: 3)
+    Path("v.txt").write_text("\n".join(village()))
+    ran = cli("train", "v.txt", "--from-scratch")
+    assert (ran.code, "cannot write real words yet" in ran.err, "--resume" in ran.err) == (0, 1, 1)
+    for generator in ("lstm", "blend"):
+        assert "Try markov" in cli(generator, "--model", "v").err
+    monkeypatch.setattr(sys, "stdin", io.StringIO("!lstm --model v"))
+    assert "Try markov" in cli("chat", "--json").json[0]["small_print"]
+
+
+def test_losses_are_shown_in_bits(cli, embedded, quick):
+    Path("v.txt").write_text("\n".join(village(100)))
+    ran = cli("train", "v.txt", "--only", "lstm", "--from-scratch")
+    bits = Catalog(embedded).refresh().get("v").lstm.loss / math.log(2)
+    assert all(f"{bits:.2f} bits a byte" in text for text in (ran.err, ran.out))
+    assert cli("models", "--json").json[0]["lstm"]["bits_per_byte"] == pytest.approx(bits)
+
+
+def test_the_gate_learns_when_to_trust_the_ngrams():
+    table = ngrams.build(scoring.as_tensor(b"some text to count"))
+    backoffs = torch.rand(4000, len(table.gate) - 1, generator=torch.manual_seed(0))
+    sure = backoffs[:, 0] < 0.5
+    ngrams.fit_gate(table, torch.full((4000,), 0.3), torch.where(sure, 0.9, 0.01), backoffs)
+    assert ((table.trust(backoffs)[:, 0] > 0.5) == sure).float().mean() > 0.9
+
+
+def test_training_does_without_torch_s_compiler():
+    """Beside a build for CUDA, that brings in Triton, which fills the screen at exit."""
+    Path("v.txt").write_text("\n".join(village(30)))
+    script = "import sys, prattle\ntry: prattle.main()\nfinally: print(*sys.modules)"
+    command = [sys.executable, "-c", script, "train", "v.txt", "--minutes", "0.001"]
+    modules = subprocess.check_output(command, text=True).split()
+    assert "training.lstm.learner" in modules
+    assert "torch._dynamo" not in modules
