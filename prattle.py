@@ -59,8 +59,9 @@ def demo(as_json: Json = False) -> None:
 
 
 def main() -> None:
-    # Imports and tables make many objects and few cycles, so frequent collections only cost time.
-    gc.set_threshold(50_000)
+    # Imports and tables make many objects and few cycles. So collections are few, and the middle
+    # generation is kept small enough that walking it holds up no reply.
+    gc.set_threshold(20_000, 1, 150)
     atexit.register(gc.freeze)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -27,6 +27,10 @@ class Pictures:
 def _draw(shown: Distribution) -> bytes:
     from engine.inspection import plots
 
-    picture = plots.as_png(plots.temperature(shown))
-    gc.collect()  # a figure is all cycles, and would otherwise stay for a long while
-    return picture
+    # A figure is all cycles. Kept young, it is freed without a walk through every cached chain.
+    gc.disable()
+    try:
+        return plots.as_png(plots.temperature(shown))
+    finally:
+        gc.collect(0)
+        gc.enable()
