@@ -27,6 +27,7 @@ corpora-given:
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
+	sh .ci/install-torch $(BIN)/python
 	$(BIN)/python -m pip install --quiet -e .
 	touch $@
 

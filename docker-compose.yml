@@ -9,16 +9,16 @@ x-redis: &redis
     interval: 5s
     start_period: 2m
 
-x-environment: &environment
-  REDIS_URL: redis://store:6379
-  PRATTLE_QUEUE_URL: redis://queue:6379
-  PRATTLE_HEALTH_FILE: /tmp/healthy
-
 x-prattle: &prattle
   build: .
   init: true
   restart: unless-stopped
-  environment: *environment
+  environment:  # defaults, which .env overrides for every service
+    REDIS_URL: ${REDIS_URL:-redis://store:6379}
+    PRATTLE_QUEUE_URL: ${PRATTLE_QUEUE_URL:-redis://queue:6379}
+    PRATTLE_HEALTH_FILE: ${PRATTLE_HEALTH_FILE:-/tmp/healthy}
+    PRATTLE_CACHE_MB: ${PRATTLE_CACHE_MB:-192}
+    PRATTLE_DEVICE: ${PRATTLE_DEVICE:-auto}
   stop_grace_period: 20s
   depends_on:
     store: {condition: service_healthy}
@@ -34,7 +34,7 @@ services:
     # Every write is on disk before it is acknowledged, and a full store refuses rather than evicts.
     command:
       [redis-server, --appendonly, "yes", --appendfsync, always, --save, "",
-       --maxmemory, "${PRATTLE_STORE_MEMORY:-600mb}", --maxmemory-policy, noeviction]
+       --maxmemory, "${PRATTLE_STORE_MEMORY:-700mb}", --maxmemory-policy, noeviction]
     volumes: [models:/data]
 
   queue:
@@ -54,9 +54,6 @@ services:
   worker:
     <<: *prattle
     command: [prattle, worker]
-    environment:
-      <<: *environment
-      PRATTLE_CACHE_MB: ${PRATTLE_CACHE_MB:-192}
 
   bot:
     <<: *prattle

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import json
 import os
 import time
 from contextlib import asynccontextmanager
@@ -164,7 +165,10 @@ class LoopbackDiscord:
         return socket
 
     async def _rest(self, request):
-        body = await request.json() if request.can_read_body else {}
+        if request.content_type == "multipart/form-data":  # a message with a picture
+            body = json.loads((await request.post())["payload_json"])
+        else:
+            body = await request.json() if request.can_read_body else {}
         match request.match_info["path"].split("/"):
             case ["users", "@me"]:
                 known = request.headers["Authorization"] == f"Bot {TOKEN}"

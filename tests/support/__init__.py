@@ -1,1 +1,1 @@
-"""The tests' text, and compose's services without Docker."""
+"""The tests' text, and training that is quick."""

@@ -18,9 +18,9 @@ from engine.serving import protocol
 from engine.serving.client import BUSY, MAX_WAITING
 from engine.serving.queue import QueueClient
 from engine.stores.redis import RedisStore
+from harness import compose
 from harness.processes import PRATTLE, RedisServer, environment, running, wait_for, worker
 from tests.conftest import ask, teach
-from tests.support.compose import service_command
 from tests.support.texts import village
 
 MARKOV = Request(generator="markov", model="m")
@@ -33,7 +33,7 @@ def system(tmp_path_factory):
     """A Redis with compose's settings and a worker, which must outlive every test here."""
     folder = tmp_path_factory.mktemp("system")
     with (
-        RedisServer(folder, *service_command("store")[1:], "--rdbcompression", "no") as server,
+        RedisServer(folder, *compose.command("store")[1:], "--rdbcompression", "no") as server,
         worker(server, folder / "log") as process,
     ):
         yield server

@@ -4,17 +4,18 @@ import asyncio
 import os
 import signal
 import subprocess
-from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
 from engine.models import keys
+from harness import compose
 from harness.loopback import TOKEN, LoopbackDiscord
-from harness.processes import PRATTLE, RedisServer, environment, running, wait_for
+from harness.processes import RedisServer, environment, running, wait_for
 from tests.conftest import teach
-from tests.support.compose import SERVICES, service_command
 from tests.support.texts import VOCABULARY, village
+
+SERVICES = compose.services()
 
 
 def test_compose_keeps_redis_private_and_the_token_with_the_bot():
@@ -27,29 +28,18 @@ def test_compose_keeps_redis_private_and_the_token_with_the_bot():
     )
 
 
+def test_compose_overrides_no_setting_of_the_host_s():
+    for name in ("sync", "worker", "bot"):
+        own = dict.fromkeys(SERVICES[name]["environment"], "mine")
+        assert "REDIS_URL" in own
+        assert compose.services(**own)[name]["environment"] == own
+
+
 async def test_compose_s_services_give_a_bot_that_answers(tmp_path):
     (corpora := tmp_path / "corpora").mkdir()
     (corpora / "village.txt").write_text("\n".join(village()))
-    with ExitStack() as stack:
-        store, queue = (
-            stack.enter_context(RedisServer(tmp_path / name, *service_command(name)[1:]))
-            for name in ("store", "queue")
-        )
-
-        def service(name):
-            """Its own command and environment, with containers' addresses made local."""
-            local = {
-                "redis://store:6379": store.url,
-                "redis://queue:6379": queue.url,
-                "/corpora": corpora,
-            }
-            local["/tmp/healthy"] = tmp_path / f"{name}.healthy"
-            settings = {
-                key: local.get(value, value) for key, value in SERVICES[name]["environment"].items()
-            }
-            arguments = [str(local.get(word, word)) for word in service_command(name)[1:]]
-            return [*PRATTLE, *arguments], environment(PRATTLE_COOLDOWN=0, **settings)
-
+    with compose.Stack(tmp_path) as stack:
+        service, queue = stack.service, stack.queue
         assert stack.enter_context(running(*service("sync"), "sync.log")).wait(300) == 0
         worker = stack.enter_context(running(*service("worker"), "worker.log"))
         discord, (command, env) = LoopbackDiscord(), service("bot")
