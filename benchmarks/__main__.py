@@ -1,11 +1,23 @@
 """python -m benchmarks CORPORA [SECTION...], from the root of a checkout. Rewrites the docs."""
 
+import compileall
 import sys
 import tempfile
 from functools import partial
 from pathlib import Path
 
-from benchmarks import lstm, markov, reading, scaling, serving, soak, voices, votes
+from benchmarks import (
+    features,
+    hosting,
+    lstm,
+    markov,
+    reading,
+    scaling,
+    serving,
+    soak,
+    voices,
+    votes,
+)
 from benchmarks.measuring import Lab
 from benchmarks.pages import rewrite_section
 from harness.processes import RedisServer
@@ -23,6 +35,8 @@ SECTIONS = {
     "sherlock": ("performance", partial(markov.report, markov.sherlock)),
     "lstm": ("performance", lstm.report),
     "serving": ("performance", serving.report),
+    "features": ("performance", features.report),
+    "compose": ("hosting", hosting.report),
     "scaling": ("performance", scaling.report),
     "reading": ("performance", reading.report),
     "soak": ("performance", soak.report),
@@ -30,6 +44,8 @@ SECTIONS = {
     "enwik8": ("performance", partial(markov.report, markov.enwik8)),  # last: it leaves gigabytes
 }
 
+for package in ("bot", "engine", "training"):  # as installing does, and has done for the peers
+    compileall.compile_dir(package, quiet=1)
 corpora, *only = sys.argv[1:]
 with tempfile.TemporaryDirectory() as folder, RedisServer(folder) as redis:
     lab = Lab(Path(corpora).resolve(), Path(folder), redis)

@@ -20,16 +20,11 @@ from training.corpus.loading import load
 from training.corpus.readers.reading import ReadOptions
 from training.lstm.scoring import as_tensor, nats
 
-_SEEDS = ["It was a", "Holmes", "", "I have never seen such a"]
-
-
-def train(lab: Lab) -> None:
-    """A model of 512 units, fine-tuned from the base."""
-    lab.prattle("train", lab.corpora / "sherlock.txt", "--name", "both", "--minutes", 0.15)
+_SEEDS = ["It was a", "Romeo", "", "I have never seen such a"]
 
 
 @torch.inference_mode()
-def textbook(network: Network, requests: list[Request]) -> None:
+def textbook(network: Network, requests: list[Request], speaker: int) -> None:
     """All the requests in one batch, from which each leaves when it is done."""
     requests = sorted(requests, key=lambda request: -len(request.seed) - request.length)
     ends = [len(request.seed) + request.length for request in requests]
@@ -44,7 +39,7 @@ def textbook(network: Network, requests: list[Request]) -> None:
             lanes = len(ends := [end for end in ends if end > step])
             history, temperatures = history[:, :lanes], temperatures[:lanes]
             memory = tuple(part[:, :lanes] for part in memory)
-        logits, memory = network(history, memory)
+        logits, memory = network(history, memory, speaker)
         byte = torch.multinomial((logits[0] / temperatures).softmax(1), 1)
         if step < longest_seed:
             byte = torch.where(given[step, :, None] < 0, byte, given[step, :, None])
@@ -52,11 +47,13 @@ def textbook(network: Network, requests: list[Request]) -> None:
 
 
 def report(lab: Lab) -> str:
-    train(lab)
+    play = lab.corpora / "tinyshakespeare.txt"
+    lab.prattle("train", play, "--name", "play", "--only", "lstm", "--minutes", 0.15)
     store = RedisStore(lab.redis.url)
-    engine, version = Engine(store), Catalog(store).refresh().get("both").lstm.version
+    engine, part = Engine(store), Catalog(store).refresh().get("play").lstm
+    version, voice = part.version, f"play/{part.speakers[0].key}"
     network, _ = weights.load(store, version)
-    plain = partial(Request, model="both", fill=True, allow_copies=True)
+    plain = partial(Request, voice=voice, fill=True, allow_copies=True)
     one = [plain(generator="lstm", seed="It was a", length=1000)]
     many = [
         plain(generator="lstm", seed=_SEEDS[n % 4], length=150 + 20 * n, temperature=0.4 + n / 20)
@@ -71,7 +68,7 @@ def report(lab: Lab) -> str:
     def theirs(requests: list[Request], threads: int, onednn: bool) -> float:
         torch.set_num_threads(threads)
         with torch.backends.mkldnn.flags(enabled=onednn, allow_tf32=None):
-            return sum(r.length for r in requests) / timed(lambda: textbook(network, requests))
+            return sum(r.length for r in requests) / timed(lambda: textbook(network, requests, 1))
 
     ours(one)
     rows, settings = [], list(product(range(1, min(4, os.cpu_count()) + 1), (True, False)))

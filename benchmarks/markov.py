@@ -23,7 +23,7 @@ from engine.text.blocklist import standing_words
 _PEER = (sys.executable, "-m", "benchmarks.peers")
 _WARM_UP = 40  # runs, after which nearly every step is linked, as compiling does for the peer
 _BLOCKED = standing_words(Settings.model_construct())
-Row = tuple[str, str, str, str, str]
+Row = tuple[str, str, str, str]
 
 
 def speaker(lab: Lab, model: str) -> Callable[..., str]:
@@ -38,12 +38,12 @@ def speaker(lab: Lab, model: str) -> Callable[..., str]:
     return speak
 
 
-def _times(job: str, ours: float, theirs: float, target: str) -> Row:
-    return job, duration(ours), duration(theirs), f"{theirs / ours:,.1f}×", target
+def _times(job: str, ours: float, theirs: float) -> Row:
+    return job, duration(ours), duration(theirs), f"{theirs / ours:,.1f}×"
 
 
-def _rates(job: str, ours: float, theirs: float, target: str) -> Row:
-    return job, f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:,.1f}×", target
+def _rates(job: str, ours: float, theirs: float) -> Row:
+    return job, f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:,.1f}×"
 
 
 def _mean(work: Callable[[], object], times: int) -> Callable[[], float]:
@@ -67,15 +67,12 @@ def _load(model: Path) -> markovify.Text:
     return loaded
 
 
-def _sentences(
-    name: str, speak: Callable[..., str], peer: markovify.Text, times: int, target: str
-) -> Row:
+def _sentences(name: str, speak: Callable[..., str], peer: markovify.Text, times: int) -> Row:
     ours = partial(speak, order=3)
     _mean(ours, 100 * _WARM_UP)()
     return _times(
         f"One sentence, copy check on, warm: {name}",
         *in_turn(_mean(ours, 300), _mean(peer.make_sentence, times)),
-        target,
     )
 
 
@@ -96,10 +93,9 @@ def sherlock(lab: Lab) -> Iterator[Row]:
     yield _times(
         "File to stored model: Sherlock",
         *in_turn(train, lambda: lab.run(*_PEER, file, saved).seconds),
-        "2×",
     )
     speak, peer = speaker(lab, "sherlock"), _load(saved)
-    yield _sentences("Sherlock", speak, peer, 100, "3×")
+    yield _sentences("Sherlock", speak, peer, 100)
 
     def peer_seeded(word: str) -> None:
         with suppress(markovify.text.ParamError):
@@ -111,9 +107,7 @@ def sherlock(lab: Lab) -> Iterator[Row]:
         return timed(lambda: fresh(word, order=3))
 
     pairs = [(cold(word), timed(partial(peer_seeded, word))) for word in _words_of(file, 100)]
-    yield _times(
-        "One sentence from a seed word, cold rows", *map(median, zip(*pairs, strict=True)), "10×"
-    )
+    yield _times("One sentence from a seed word, cold rows", *map(median, zip(*pairs, strict=True)))
 
     words = _rate(
         lambda: speak(order=3, allow_copies=True, fill=True, length=100_000).count(" "), 10
@@ -122,7 +116,6 @@ def sherlock(lab: Lab) -> Iterator[Row]:
     yield _rates(
         "Words a second, no copy check, warm",
         *in_turn(words, _rate(lambda: len(peer.chain.walk()), 10_000)),
-        "2×",
     )
 
     lab.train(file, "letters", "--unit", "char")
@@ -136,9 +129,7 @@ def sherlock(lab: Lab) -> Iterator[Row]:
     )
     theirs = _rate(lambda: len(textbook.generate("In th", 10_000, 0.5)), 2)
     timed(lambda: [ours() for _ in range(_WARM_UP)])
-    yield _rates(
-        "Characters a second, order 5, temperature 0.5, warm", *in_turn(ours, theirs), "20×"
-    )
+    yield _rates("Characters a second, order 5, temperature 0.5, warm", *in_turn(ours, theirs))
 
     def peer_about(word: str) -> None:
         hits.append(any(word in peer.chain.walk() for _ in range(100_000)))
@@ -150,7 +141,7 @@ def sherlock(lab: Lab) -> Iterator[Row]:
         for word in _words_of(file, 100)
     ]
     job = f"`about`, 100 words; replies that hold theirs: {sum(held)} and {sum(hits)}"
-    yield _times(job, *map(median, zip(*pairs, strict=True)), "")
+    yield _times(job, *map(median, zip(*pairs, strict=True)))
 
 
 def enwik8(lab: Lab) -> Iterator[Row]:
@@ -178,21 +169,16 @@ def enwik8(lab: Lab) -> Iterator[Row]:
             )
         )
     *seconds, peak, stored, their_peak = map(median, zip(*runs, strict=True))
-    yield _times("File to stored model: enwik8", *seconds[:2], "3×")
-    for job, size in (("Trainer's peak memory: enwik8", peak), ("Redis memory: enwik8", stored)):
-        yield (
-            job,
-            f"{size:,.0f} MiB",
-            f"{their_peak:,.0f} MiB",
-            f"{their_peak / size:.1f}× less",
-            "3×",
-        )
-    yield _times("New process to first reply: enwik8", *seconds[2:], "50×")
+    yield _times("File to stored model: enwik8", *seconds[:2])
+    together = f"{peak + stored:,.0f} MiB, of which Redis {stored:,.0f}"
+    less = f"{their_peak / (peak + stored):.1f}× less"
+    yield "Peak memory while training: enwik8", together, f"{their_peak:,.0f} MiB", less
+    yield _times("New process to first reply: enwik8", *seconds[2:])
     speak = speaker(lab, "enwik8")
-    yield _sentences("enwik8", speak, _load(saved), 4, "50×")
+    yield _sentences("enwik8", speak, _load(saved), 4)
     about = median(timed(partial(speak, about=word)) for word in _words_of(lab.enwik8, 100))
-    yield "`about`, 100 words: enwik8", duration(about), "", "", ""
+    yield "`about`, 100 words: enwik8", duration(about), "", ""
 
 
 def report(rows: Callable[[Lab], Iterator[Row]], lab: Lab) -> str:
-    return table(["Job", "Prattle", "Peer", "Ratio", "Target"], rows(lab))
+    return table(["Job", "Prattle", "Peer", "Ratio"], rows(lab))

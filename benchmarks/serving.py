@@ -2,12 +2,12 @@
 
 import asyncio
 import time
+from collections.abc import Awaitable, Callable
 from random import Random
 from statistics import median
 
 import psutil
 
-from benchmarks import lstm
 from benchmarks.measuring import Lab, duration, percentile
 from benchmarks.pages import table
 from engine.serving.client import BUSY
@@ -23,6 +23,10 @@ _SEEDS = [
     "My dear Watson,",
     "He said that",
 ]
+
+
+def _cpu(process: psutil.Process) -> float:
+    return sum(process.cpu_times()[:2])
 
 
 async def _measure(lab: Lab, serving: psutil.Process) -> str:
@@ -67,70 +71,39 @@ async def _measure(lab: Lab, serving: psutil.Process) -> str:
     }
     rows = []
 
-    def record(job: str, times: list[float], cpu: float) -> None:
-        rows.append(
-            [
-                job,
-                duration(median(times)),
-                duration(percentile(times, 0.99)),
-                duration(cpu / len(times)),
-            ]
-        )
+    async def record(job: str, asking: Awaitable[list[float]]) -> None:
+        before = _cpu(serving)
+        times = await asking
+        figures = median(times), percentile(times, 0.99), (_cpu(serving) - before) / len(times)
+        rows.append([job, *map(duration, figures)])
+
+    async def in_a_row(line: Callable[[], str]) -> list[float]:
+        return [await ask(line()) for _ in range(200)]
+
+    async def during(work: Awaitable[object]) -> list[float]:
+        task, times = asyncio.ensure_future(work), []
+        while not task.done():
+            times.append(await ask(markov()))
+            await asyncio.sleep(0.02)
+        await task
+        return times
+
+    def replace() -> Awaitable[object]:
+        return asyncio.to_thread(lab.train, lab.enwik8, "both")
 
     env = environment(REDIS_URL=lab.redis.url, PRATTLE_COOLDOWN=0)
     async with discord.bot(env, lab.folder / "bot.log") as bot:
         for job, line in jobs.items():
             await ask(line())
-            before = sum(serving.cpu_times()[:2])
-            record(
-                job, [await ask(line()) for _ in range(200)], sum(serving.cpu_times()[:2]) - before
-            )
-        before, redis_before = (
-            sum(serving.cpu_times()[:2]),
-            sum(psutil.Process(lab.redis.process.pid).cpu_times()[:2]),
-        )
-        record(
-            "50 a second, half `!markov` and half `!lstm`",
-            await paced(50, 40),
-            sum(serving.cpu_times()[:2]) - before,
-        )
-        redis_cpu = (
-            sum(psutil.Process(lab.redis.process.pid).cpu_times()[:2]) - redis_before
-        ) / 2000
-
-        before = sum(serving.cpu_times()[:2])
-        record(
-            "A flood: 90 a second, likewise",
-            await paced(90, 10),
-            sum(serving.cpu_times()[:2]) - before,
-        )
-
-        command = (
-            lab.prattle,
-            "train",
-            lab.enwik8,
-            "--name",
-            "both",
-            "--only",
-            "markov",
-            "--replace",
-        )
-        await asyncio.to_thread(*command)
+            await record(job, in_a_row(line))
+        before = _cpu(redis := psutil.Process(lab.redis.process.pid))
+        await record("50 a second, half `!markov` and half `!lstm`", paced(50, 40))
+        redis_cpu = (_cpu(redis) - before) / 2000
+        await record("A flood: 90 a second, likewise", paced(90, 10))
+        await replace()
+        await record("`!markov` on enwik8", during(asyncio.sleep(25)))
         lab.redis.client.slowlog_reset()
-        before, times, training = (
-            sum(serving.cpu_times()[:2]),
-            [],
-            asyncio.create_task(asyncio.to_thread(*command)),
-        )
-        while not training.done():
-            times.append(await ask(markov()))
-            await asyncio.sleep(0.02)
-        record(
-            "`!markov` on enwik8, while it is being replaced",
-            times,
-            sum(serving.cpu_times()[:2]) - before,
-        )
-        await training
+        await record("The same, while enwik8 is being replaced", during(replace()))
         sizes = [p.memory_info().rss >> 20 for p in (serving, psutil.Process(bot.pid))]
     lab.prattle("remove", "both")
     slowest = max((entry["duration"] for entry in lab.redis.client.slowlog_get(-1)), default=0)
@@ -147,7 +120,7 @@ def report(lab: Lab) -> str:
     lab.empty()
     lab.redis.client.config_set("slowlog-log-slower-than", 5000)
     lab.redis.client.config_set("slowlog-max-len", 10_000)
-    lstm.train(lab)
+    lab.prattle("train", lab.corpora / "sherlock.txt", "--name", "both", "--minutes", 0.15)
     raw = "--name", "raw", "--raw", "--only", "lstm", "--minutes", 0.15
     lab.prattle("train", lab.corpora / "sherlock.txt", *raw)
     with worker(lab.redis, lab.folder / "worker.log") as process:

@@ -13,7 +13,7 @@ from benchmarks.experiments.bench import Bench
 from benchmarks.measuring import Lab, duration, in_turn, timed
 from benchmarks.pages import table
 from engine.models.catalog import Catalog
-from engine.models.records import speaker_key
+from engine.models.names import speaker_key
 from engine.requests import Request
 from engine.service import Engine
 from engine.stores.sqlite import SqliteStore

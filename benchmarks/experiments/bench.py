@@ -1,7 +1,6 @@
 """A scratch folder and store in which to run `prattle` commands."""
 
 import json
-import math
 import os
 import shlex
 import subprocess
@@ -36,10 +35,9 @@ class Bench:
         return results
 
     def evaluate(self, arguments: str) -> tuple[dict[str, float], dict[str, Any]]:
-        """Nats a byte, and the measures of the replies, by generator."""
+        """Bits a byte, and the measures of the replies, by generator."""
         (scored,) = self.run(f"evaluate {arguments}")
-        nats = {name: bits * math.log(2) for name, bits in scored["bits_per_byte"].items()}
-        return nats, scored["samples"]
+        return scored["bits_per_byte"], scored["samples"]
 
     def samples(self, commands: Iterable[str]) -> str:
         """A console block of each command with its text."""

@@ -1,7 +1,6 @@
 """Each experiment returns its section of the page."""
 
 import bz2
-import math
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -31,8 +30,8 @@ def shakespeare(bench: Bench) -> str:
     _write_shakespeare(bench, "shakespeare", _SHAKESPEARE_TRAINING)
     rows = []
     for budget, minutes in (("15 s", 0.25), ("2 min", 2)):
-        nats = _from_scratch(bench, "shakespeare", minutes)
-        rows.append([budget, f"{nats['lstm']:.3f}", f"{nats['blend']:.3f}"])
+        bits = _from_scratch(bench, "shakespeare", minutes)
+        rows.append([budget, f"{bits['lstm']:.3f}", f"{bits['blend']:.3f}"])
     (PICTURES / "loss.png").write_bytes((bench.folder / "shakespeare-loss.png").read_bytes())
     return table(["tinyshakespeare, from scratch", "LSTM", "Blend"], rows)
 
@@ -41,8 +40,8 @@ def novel(bench: Bench) -> str:
     text = bench.read("war-and-peace.txt")
     bench.write("novel.txt", text[: len(text) * 8 // 10])
     bench.write("novel-test.txt", text[len(text) * 9 // 10 :])
-    nats = _from_scratch(bench, "novel", 15)
-    row = ["15 min", f"{nats['lstm']:.3f}", f"{nats['blend']:.3f}"]
+    bits = _from_scratch(bench, "novel", 15)
+    row = ["15 min", f"{bits['lstm']:.3f}", f"{bits['blend']:.3f}"]
     return table(["War and Peace, from scratch", "LSTM", "Blend"], [row])
 
 
@@ -55,9 +54,9 @@ def small(bench: Bench) -> str:
         ("From the base, 30 s", "0.5"),
     ):
         bench.run(f"train small.txt --only lstm --raw --minutes {options}")
-        nats, replies = bench.evaluate("small small-test.txt --dictionary plays.txt")
+        bits, replies = bench.evaluate("small small-test.txt --dictionary plays.txt")
         real = replies["lstm"]["real_words"]
-        rows.append([start, f"{nats['lstm']:.3f}", f"{nats['blend']:.3f}", f"{real:.1%}"])
+        rows.append([start, f"{bits['lstm']:.3f}", f"{bits['blend']:.3f}", f"{real:.1%}"])
     sample = bench.samples(['lstm "MENENIUS:" --model small --length 200 --random-seed 1'])
     return table(["100 KB of Shakespeare", "LSTM", "Blend", "Real words"], rows) + "\n\n" + sample
 
@@ -71,9 +70,7 @@ def enwik8(bench: Bench) -> str:
     peak = bench.peak_mb
     bench.run("train enwik8.xml --only markov --raw")
     bench.run("train enwik8.xml --only markov --order 5 --name wiki")
-    bits = [
-        f"{nats / math.log(2):.3f}" for nats in bench.evaluate("enwik8 enwik8-test.txt")[0].values()
-    ]
+    bits = [f"{score:.3f}" for score in bench.evaluate("enwik8 enwik8-test.txt")[0].values()]
     chains = [f"markov --model wiki --order {order}" for order in (1, 3, 5)]
     networks = [f"lstm --model enwik8 --temperature {value}" for value in (0.1, 0.5, 1.0)]
 
@@ -111,17 +108,17 @@ def defaults(bench: Bench) -> str:
     _write_shakespeare(bench, "drama", _SHAKESPEARE_TRAINING)
     bench.run("train drama.txt")
     bench.run(f'inspect drama --top 20 --plot "{PICTURES / "transitions.png"}"')
-    nats, replies = bench.evaluate("drama drama-test.txt")
+    bits, replies = bench.evaluate("drama drama-test.txt")
     rows = [
         [
             f"`{name}`",
-            f"{nats[name]:.3f}",
+            f"{bits[name]:.3f}",
             *("-" if share is None else f"{share:.1%}" for share in shares.values()),
         ]
         for name, shares in replies.items()
     ]
     commands = (f'{name} "My lord," --model drama --random-seed 1' for name in replies)
-    header = ["Generator", "Nats a byte", "Real words", "Copied", "Closed"]
+    header = ["Generator", "Bits a byte", "Real words", "Copied", "Closed"]
     return table(header, rows) + "\n\n" + bench.samples(commands)
 
 

@@ -14,6 +14,7 @@ import safetensors.torch
 import torch
 import typer
 
+from engine.models.records import in_bits
 from training import progress
 from training.corpus.loading import load
 from training.corpus.readers.reading import ReadOptions
@@ -57,7 +58,7 @@ def main(corpora: Path, minutes: float = 50) -> None:
         fit.run(time.monotonic() + 60 * minutes, threading.Event(), advance)
     safetensors.torch.save_file(learner.network.weights(), BASE)
     read = learner.steps * recipe.lanes * recipe.span
-    typer.echo(f"{len(text):,} bytes of text, {read:,} read; validation {fit.loss:.3f} nats a byte")
+    typer.echo(f"{len(text):,} bytes of text, {read:,} read; {in_bits(fit.loss):.3f} bits a byte")
 
 
 if __name__ == "__main__":
