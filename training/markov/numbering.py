@@ -1,9 +1,13 @@
 """A corpus as integers, so that counting can be array work."""
 
+import os
 import re
+import threading
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, compress, count
 from operator import ne
 from typing import NamedTuple
@@ -59,11 +63,23 @@ def number(data: bytes, unit: Unit) -> Numbered:
 
         if (shares := min(shares, loky.cpu_count())) > 1:
             own, *others = whole.cut(len(data) // shares + 1)
-            # With the timeout, the helpers of a trainer that was killed end too.
-            with loky.ProcessPoolExecutor(shares - 1, timeout=5) as pool:
+            watch = partial(_end_with, os.getpid())
+            with loky.ProcessPoolExecutor(shares - 1, initializer=watch) as pool:
                 pending = [pool.submit(_number, other, unit) for other in others]
                 return _joined([_number(own, unit), *(each.result() for each in pending)])
     return _number(whole, unit)
+
+
+def _end_with(parent: int) -> None:
+    """The helper of a trainer that was killed would wait for ever to hand in its work."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    if os.name == "posix":  # elsewhere an orphan keeps its parent's id
+        threading.Thread(target=watch, daemon=True).start()
 
 
 def _number(stretch: _Stretch, unit: Unit) -> Numbered:

@@ -1,5 +1,7 @@
 """Stored tables against a naive count."""
 
+import subprocess
+import sys
 from collections import Counter, defaultdict
 from itertools import chain
 
@@ -107,3 +109,16 @@ def test_piles_change_no_table(embedded, monkeypatch):
     monkeypatch.setattr(counting, "_PILE", 1000)
     assert tables("piled") == whole
     assert whole[-1] in (4, 5, 6)
+
+
+def test_a_killed_trainer_leaves_no_helper_behind():
+    script = """
+import os, loky
+from training.markov import numbering
+numbering._SHARE, loky.cpu_count = 100, lambda: 2
+numbering._Stretch.tokens = lambda *_: os._exit(9)
+numbering.number(b"a b c\\xff" * 100_000, numbering.Unit.WORD)
+"""
+    # The output ends only once every process that inherited it has.
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    assert ran.returncode == 9
