@@ -28,7 +28,7 @@ class Composition:
     def __init__(
         self, request: Request, voice: Voice, copies: Sequence[CopyIndex], effort: float
     ) -> None:
-        self._request, self._voice = request, voice
+        self._voice = voice
         self._earlier: list[str] = []  # the text before the job's `given`
         self._left = request.length
         self._opening: Judged | None = None
