@@ -89,8 +89,7 @@ class Chain(Cached):
         """The state of a walk of this order."""
         states = self._states[order]
         if context not in states:
-            row = row or self.stored(context) or self._backed_off(context)
-            states[context] = state = State(context, row)
+            states[context] = state = State(context, row or self._row(context))
             self._size += _BYTES_PER_STATE + 8 * (len(state.links) + len(context))
             self._size += 0 if context in self._rows else _size_of(state.row)
         return states[context]
@@ -113,8 +112,7 @@ class Chain(Cached):
         run: list[str] = []
         while token != END:
             run.append(token)
-            context = (*context, token)[-order:]
-            row = self.stored(context) or self._backed_off(context)
+            row = self._row(context := (*context, token)[-order:])
             if len(row.tokens) > 1 or len(run) == _MAX_RUN:
                 following = self.state(context, order, row)
                 break
@@ -124,12 +122,13 @@ class Chain(Cached):
         self._size += _BYTES_PER_LINK + len(text)
         return link
 
-    def _backed_off(self, context: Context) -> Row:
-        """For a context that was pruned: the row of its longest stored suffix."""
-        while len(context) >= (self.part.pruned_from or MAX_ORDER + 1):
-            if row := self.stored(context := context[1:]):
-                return row
-        raise DamageError("a row is missing")
+    def _row(self, context: Context) -> Row:
+        """The context's row, or that of its longest stored suffix where tables are pruned."""
+        while not (row := self.stored(context)):
+            if len(context) < (self.part.pruned_from or MAX_ORDER + 1):
+                raise DamageError("a row is missing")
+            context = context[1:]
+        return row
 
     def release(self) -> None:
         """Empty the cache. Links form cycles, so they are cut rather than left to the collector."""
