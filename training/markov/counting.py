@@ -43,11 +43,12 @@ def count(ids: Ints, highest: int, *, prune: bool = True) -> Iterator[Counted]:
     piles = [_Pile(ids, *tokens) for tokens in runs(np.append(0, occurrences(ids).cumsum()), _PILE)]
     pruned, contexts = False, 0
     for order in range(1, highest + 1):
-        pruned |= prune and order > EXACT_ORDERS and contexts > PRUNE_ABOVE
+        pruned |= contexts > PRUNE_ABOVE
         contexts = 0
         for pile in piles:
             yield (table := pile.count_next(order, pruned))
-            if order < highest:  # each gram that does not end a message is a context of the next
+            if prune and not pruned and EXACT_ORDERS <= order < highest:
+                # Each gram that does not end a message is a context of the next order.
                 contexts += int(np.count_nonzero(ids[table.at]))
 
 
