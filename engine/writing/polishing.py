@@ -23,9 +23,9 @@ def polished(job: Job, writer: Writer[Any, Any], start: object, deadline: float)
     if not (plain and steering and job.is_steerable and writer.understood(job)):
         return plain
     tuning = writer.tuning(job)
-    if job.effort * tuning.draws < _FEWEST_DRAWS:
-        return plain
     width = job.effort * min(1, max(_NARROWEST, _FULL_WIDTH / (job.request.min_length + 1)))
+    if width * tuning.draws < _FEWEST_DRAWS:
+        return plain
     paths, draws = max(3, round(width * tuning.paths)), round(width * tuning.draws)
     tuning = replace(tuning, strength=steering * tuning.strength, paths=paths, draws=draws)
     words = _words_wanted(job, plain.candidate, tuning.long)
