@@ -38,7 +38,7 @@ def chat(as_json: Json = False) -> None:
 def rename(old: Name, new: str, as_json: Json = False) -> None:
     """Give a model another name. Votes and defaults go with it."""
     from bot.servers.settings import follow_rename
-    from engine.transfer import rename
+    from engine.models.renaming import rename
 
     with open_catalog() as catalog:
         old = rename(catalog, old, new)

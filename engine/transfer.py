@@ -1,4 +1,4 @@
-"""Copying models: to a file, from a file, and to another name. Each copy is verified before use."""
+"""Copying models to a file and from one. Each copy is verified before use."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -54,20 +54,6 @@ def restore(catalog: Catalog, file: Path, *, replace: bool) -> list[str]:
         _copy_models(store, models, catalog, thorough=not files.is_sealed(file))
         _copy_the_rest(source, catalog)
     return list(models)
-
-
-def rename(catalog: Catalog, old: str, new: str) -> str:
-    """Keys hold the name, so this copies. Returns the old name as it was stored."""
-    store, model = catalog.store, catalog.refresh().get(old)
-    if new in catalog.names():
-        raise PrattleError(f"There is already a model {new}. Remove it, or choose another name.")
-    _copy_models(store, {new: model}, catalog)
-    for key in publishing.vote_keys(store, model.name):
-        renamed = key.removesuffix(keys.votes_ending(model.name)) + keys.votes_ending(new)
-        _copy_hash(store, key, store, renamed)
-    if catalog.default == model.name:
-        catalog.set_default(new)
-    return publishing.remove(catalog, model.name)
 
 
 def _all_models(catalog: Catalog) -> dict[str, Model]:

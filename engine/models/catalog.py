@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from engine.errors import DamageError, PrattleError, UnknownNameError, did_you_mean
 from engine.models import keys
 from engine.models.records import FORMAT, Access, Kind, Model, ServerLimit
-from engine.stores.base import REVISION, Fields, Store
+from engine.stores.base import REVISION, Fields, Moves, Store
 
 MODEL, DEFAULT = "model:", "default"
 NO_MODEL = "There is no model yet.", "Make one with prattle train or prattle demo."
@@ -31,8 +31,8 @@ class Catalog:
             self.fields = self.store.read(keys.CATALOG)
         return self
 
-    def change(self, edit: Callable[[Fields], _Result]) -> _Result:
-        result = self.store.change(keys.CATALOG, edit)
+    def change(self, edit: Callable[[Fields], _Result], moves: Moves = ()) -> _Result:
+        result = self.store.change(keys.CATALOG, edit, moves)
         self.refresh()
         return result
 

@@ -89,10 +89,8 @@ def publish(
         stored = fields.get(MODEL + name)
         old = parse(name, stored) if stored else Model(name=name, created=created or time.time())
         for kind, part in parts.items():
-            if part and fields.pop(UNUSED + part.version.prefix, _NOW) == _NOW:
-                raise PrattleError(
-                    "The store lost the new version while it was written. Try again."
-                )
+            if part:
+                end_lease(fields, part.version)
             if kind in old.parts:
                 fields[UNUSED + old.parts[kind].version.prefix] = _NOW
         model = old.model_copy(update={str(kind): part for kind, part in parts.items()})
@@ -102,6 +100,12 @@ def publish(
         return model
 
     return catalog.change(switch)
+
+
+def end_lease(fields: Fields, version: Version) -> None:
+    """For the edit that points the catalog to a draft."""
+    if fields.pop(UNUSED + version.prefix, _NOW) == _NOW:
+        raise PrattleError("The store lost the new version while it was written. Try again.")
 
 
 def remove(catalog: Catalog, name: str) -> str:

@@ -15,6 +15,8 @@ _CHUNK = (1 << 20) - 64  # with its header, a whole MiB would take a quarter mor
 Fields = dict[str, bytes]
 Batch = tuple[str, Sequence[bytes]]
 """A key, and pairs to put in its hash."""
+Moves = Sequence[tuple[str, str]]
+"""Keys, each with the key that its hash is to have."""
 _Result = TypeVar("_Result")
 
 
@@ -50,10 +52,18 @@ class Store(ABC):
         """A call that writes the batches, and does as little else as it can."""
 
     @abstractmethod
-    def swap(self, key: str, revision: bytes, pairs: Sequence[bytes], whole: bool = True) -> bool:
+    def swap(
+        self,
+        key: str,
+        revision: bytes,
+        pairs: Sequence[bytes],
+        whole: bool = True,
+        moves: Moves = (),
+    ) -> bool:
         """Write at once, if the `REVISION` field (empty when absent) is as given.
 
-        With `whole`, the pairs replace all that the hash held.
+        With `whole`, the pairs replace all that the hash held. The `moves` are made in the same
+        step, each over whatever has the new key; one whose hash is gone is passed over.
         """
 
     @abstractmethod
@@ -88,7 +98,7 @@ class Store(ABC):
         """Delete every hash whose key begins with `prefix`."""
         self.delete(self.keys(prefix))
 
-    def change(self, key: str, edit: Callable[[Fields], _Result]) -> _Result:
+    def change(self, key: str, edit: Callable[[Fields], _Result], moves: Moves = ()) -> _Result:
         """Edit a small hash in place, at once or not at all. `edit` reruns if it loses a race."""
         while True:
             fields = self.read(key)
@@ -96,7 +106,7 @@ class Store(ABC):
             result = edit(fields)
             fields[REVISION] = new_revision()
             pairs = [cell for field, value in fields.items() for cell in (field.encode(), value)]
-            if self.swap(key, revision, pairs):
+            if self.swap(key, revision, pairs, moves=moves):
                 return result
 
     def put(self, key: str, pairs: Sequence[bytes]) -> None:

@@ -6,16 +6,20 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from redis import ResponseError
 
-from engine.stores.base import REVISION, Batch, Store
+from engine.stores.base import REVISION, Batch, Moves, Store
 from engine.stores.connections import connect, plain_errors, unless_refused, without_secrets
 
 # Deleting first makes a full Redis run the rest, so that a model can be removed to make room.
 _SWAP = f"""
 if (redis.call('HGET', KEYS[1], '{REVISION}') or '') ~= ARGV[1] then return 0 end
+for i = 2, #KEYS, 2 do
+    if redis.call('EXISTS', KEYS[i]) == 1 then redis.call('RENAME', KEYS[i], KEYS[i + 1]) end
+end
 if ARGV[2] == '1' then redis.call('DEL', KEYS[1]) end
 for i = 3, #ARGV, 2 do redis.call('HSET', KEYS[1], ARGV[i], ARGV[i + 1]) end
 return 1
@@ -91,8 +95,16 @@ class RedisStore(Store):
                 pool.release(connection)
             return unless_refused(replies)
 
-    def swap(self, key: str, revision: bytes, pairs: Sequence[bytes], whole: bool = True) -> bool:
-        return bool(self.command("EVAL", _SWAP, 1, key, revision, int(whole), *pairs))
+    def swap(
+        self,
+        key: str,
+        revision: bytes,
+        pairs: Sequence[bytes],
+        whole: bool = True,
+        moves: Moves = (),
+    ) -> bool:
+        keys = [key, *chain.from_iterable(moves)]
+        return bool(self.command("EVAL", _SWAP, len(keys), *keys, revision, int(whole), *pairs))
 
     def size(self, key: str) -> int:
         return int(self.command("HLEN", key))

@@ -11,7 +11,7 @@ from itertools import chain
 from pathlib import Path
 
 from engine.errors import StoreError
-from engine.stores.base import REVISION, Batch, Fields, Store
+from engine.stores.base import REVISION, Batch, Fields, Moves, Store
 
 _EACH_CONNECTION = """
 PRAGMA trusted_schema = OFF;
@@ -75,11 +75,22 @@ class SqliteStore(Store):
 
         return write
 
-    def swap(self, key: str, revision: bytes, pairs: Sequence[bytes], whole: bool = True) -> bool:
+    def swap(
+        self,
+        key: str,
+        revision: bytes,
+        pairs: Sequence[bytes],
+        whole: bool = True,
+        moves: Moves = (),
+    ) -> bool:
         with self._writing() as db:
             table = _table(db, key)
             if (_value(db, table, REVISION) or b"") != revision:
                 return False
+            for old, new in moves:
+                if _table(db, old):
+                    _drop(db, new)
+                    db.execute("UPDATE hashes SET key = ? WHERE key = ?", (new, old))
             if table and whole:
                 db.execute(f"DELETE FROM {table}")
             _insert(db, table or _create(db, key), pairs)
@@ -97,9 +108,7 @@ class SqliteStore(Store):
             return
         with self._writing() as db:
             for key in keys:
-                if table := _table(db, key):
-                    db.execute(f"DROP TABLE {table}")
-                    db.execute("DELETE FROM hashes WHERE key = ?", (key,))
+                _drop(db, key)
         self._checkpoint("TRUNCATE")  # or the log would go on holding what was deleted
 
     def expire(self, key: str, at: float) -> None:
@@ -187,6 +196,12 @@ def _create(db: sqlite3.Connection, key: str) -> str:
     # Not WITHOUT ROWID: there, passing a long row in a search means reading all of it.
     db.execute(f"CREATE TABLE {table} (field BLOB PRIMARY KEY, value BLOB)")
     return table
+
+
+def _drop(db: sqlite3.Connection, key: str) -> None:
+    if table := _table(db, key):
+        db.execute(f"DROP TABLE {table}")
+        db.execute("DELETE FROM hashes WHERE key = ?", (key,))
 
 
 def _value(db: sqlite3.Connection, table: str | None, field: str) -> bytes | None:

@@ -46,6 +46,17 @@ def test_swap_needs_the_revision(store):
     assert store.read("c") == {"revision": b"3"}
 
 
+def test_hashes_move_with_a_swap_or_not_at_all(store):
+    store.put("a", [b"x", b"1"])
+    store.put("b", [b"y", b"2"])
+    store.put("kept", [b"z", b"3"])
+    moves = [("a", "b"), ("gone", "kept")]
+    assert not store.swap("c", b"stale", [b"revision", b"1"], moves=moves)
+    assert store.keys("") == ["a", "b", "kept"]
+    assert store.swap("c", b"", [b"revision", b"1"], moves=moves)
+    assert [store.read(key) for key in ("a", "b", "kept")] == [{}, {"x": b"1"}, {"z": b"3"}]
+
+
 def test_expiry(store):
     for key, after in (("gone", -1), ("kept", 60)):
         store.put(key, [b"x", b"1"])

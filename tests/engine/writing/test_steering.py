@@ -156,3 +156,18 @@ def test_a_flooded_lstm_gives_its_plain_draw(embedded, add_village, monkeypatch,
     replies = Engine(embedded).answer(requests, urgent=True)
     assert all(reply.text for reply in replies)
     assert len(seeds) == searched
+
+
+def test_load_and_length_narrow_a_search_together(embedded, add_village, monkeypatch):
+    add_village(embedded)
+    searches, begin = [], Search.__init__
+    monkeypatch.setattr(Search, "__init__", lambda s, *a: searches.append(a) or begin(s, *a))
+
+    def is_searched(waiting, min_length):
+        searches.clear()
+        long = Request(generator="lstm", min_length=min_length, length=min_length + 300)
+        others = [Request(generator="markov", polish=0)] * (waiting - 1)
+        assert Engine(embedded).answer([long, *others], urgent=True)[0].text
+        return bool(searches)
+
+    assert [is_searched(4, 0), is_searched(1, 1000), is_searched(4, 1000)] == [True, True, False]
