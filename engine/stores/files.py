@@ -3,11 +3,14 @@
 import os
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from itertools import chain, groupby
+from operator import itemgetter
 from pathlib import Path
 
 from engine.errors import PrattleError, StoreError
+from engine.stores.base import Batch
 from engine.stores.sqlite import SqliteStore
 
 # Two fields of SQLite's header are left to applications. Format 1 files have zero in both.
@@ -17,9 +20,18 @@ _HEADER = 100
 
 
 class _Unshared(SqliteStore):
-    """No one waits for its lock, so it can have long transactions, which suit unsorted fields."""
+    """No one waits for its lock, so it can be written in long runs. Each is sorted, since Redis
+    gives fields in no order, and rows so scattered would be slow to read back."""
 
-    _GROUP, _AHEAD = 200, 1
+    _GROUP, _AHEAD = 100, 1
+
+    def _prepare(self, batches: Sequence[Batch]) -> Callable[[], object]:
+        runs = []
+        for key, group in groupby(batches, itemgetter(0)):
+            cells = list(chain.from_iterable(pairs for _, pairs in group))
+            rows = sorted(zip(cells[::2], cells[1::2], strict=True), key=itemgetter(0))
+            runs.append((key, list(chain.from_iterable(rows))))
+        return super()._prepare(runs)
 
 
 @contextmanager
