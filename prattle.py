@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -58,11 +59,17 @@ def demo(as_json: Json = False) -> None:
         chat(as_json=as_json, model=NAME)
 
 
-def main() -> None:
+def _tune_process() -> None:
     # Imports and tables make many objects and few cycles. So collections are few, and the middle
     # generation is kept small enough that walking it holds up no reply.
     gc.set_threshold(20_000, 1, 150)
     atexit.register(gc.freeze)
+    # On AMD's Zen 4, NumPy sorts three times slower with AVX-512, which it has known by two names.
+    os.environ.setdefault("NPY_DISABLE_CPU_FEATURES", "X86_V4 AVX512_SKX")
+
+
+def main() -> None:
+    _tune_process()
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
