@@ -31,7 +31,7 @@ _BYTES_PER_FIELD = 32  # the least that Redis adds to a field of a large hash
 
 
 class RedisStore(Store):
-    _GROUP, _AHEAD, _WRITERS = 6, 120, 2  # with two, Redis never waits for Python
+    _GROUP, _AHEAD, _WRITERS = 6, 240, 2  # with two, Redis never waits for Python
 
     def __init__(self, url: str) -> None:
         self._redis = connect(url)
