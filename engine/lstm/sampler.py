@@ -29,11 +29,13 @@ class Sampler(nn.Module):
         self.after = after.flatten()
 
         # Inputs and outputs share one int8 range, so the inputs are shrunk to about +-1.
+        # The outputs are kept negated, which spares a step one operation.
         scale = 3 * float(network.table[32:127].std())
-        columns = torch.cat([torch.full((self.width,), scale), torch.ones(self.units)])
+        columns = torch.cat([torch.full((self.width,), scale), -torch.ones(self.units)])
         self.table = (network.table / scale).half()
         self.speakers = network.speakers / scale
-        # tanh(x) = 2 sigmoid(2x) - 1, so with the third gate doubled one sigmoid serves all four.
+        # tanh(x) = 2 sigmoid(2x) - 1, and sigmoid is far faster. So the cell is kept doubled, and
+        # with the third gate doubled one sigmoid serves all four.
         rows = torch.tensor([1.0, 1.0, 2.0, 1.0]).repeat_interleave(self.units)
         matrix = torch.cat([weights["lstm.weight_ih_l0"], weights["lstm.weight_hh_l0"]], 1)
         bias = weights["lstm.bias_ih_l0"] + weights["lstm.bias_hh_l0"]
@@ -178,8 +180,8 @@ class Sampler(nn.Module):
             torch.index_select(self.table, 0, flat_slots, out=found)
             torch.sum(by_lane, [1], dtype=torch.float, out=inputs).add_(voice)
             torch.sigmoid(self.gates(signal), out=gates)
-            cell.mul_(stay).addcmul_(enter, new, value=2).sub_(enter)
-            torch.mul(cell.tanh(), leave, out=outputs)
+            cell.mul_(stay).addcmul_(enter, new, value=4).sub_(enter, alpha=2)
+            torch.addcmul(leave, leave, cell.sigmoid(), value=-2, out=outputs)
             logits = self.head(signal)
             if blend:
                 logits = self.ngrams(history, logits)
