@@ -13,7 +13,7 @@ test: $(VENV)/installed-dev redis
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses=auto --maxprocesses=4 --dist=worksteal
 
 bench: corpora-given $(VENV)/installed-dev redis
 	$(if $(filter quality,$(or $(ONLY),quality)),$(BIN)/python -m pip install --quiet -e ".[judge]")
