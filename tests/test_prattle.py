@@ -57,7 +57,7 @@ def test_light_commands_leave_torch_alone_and_print_in_any_locale(embedded, tmp_
             env=env,
             capture_output=True,
         )
-        assert not re.search(rb"\| +(torch|discord|matplotlib)\n", ran.stderr)
+        assert not re.search(rb"\| +(torch|discord|matplotlib)\n|Warning", ran.stderr)
     assert ran.stdout.decode().strip() == "party 🎉 \ufffd[2J time"
 
 
