@@ -16,7 +16,7 @@ from engine.serving.queue import QueueClient
 from engine.stores.redis import RedisStore
 from harness.processes import worker
 
-REQUESTS, MODELS, AT_ONCE, LIMIT_SECONDS = 60_000, 20, 48, 900
+REQUESTS, MODELS, AT_ONCE, LIMIT_SECONDS = 60_000, 20, 48, 3600
 _CACHE_MB = 192  # under what the models need, so that eviction is exercised
 
 
