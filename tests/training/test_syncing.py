@@ -11,6 +11,7 @@ from engine.models.catalog import Catalog
 from tests.conftest import ask, teach
 from tests.support.recipes import at_step
 from tests.support.texts import village
+from training import syncing
 from training.corpus import loading
 
 
@@ -111,6 +112,7 @@ def test_what_an_earlier_release_misread_is_trained_again(cli, embedded, monkeyp
     Path("in/WhatsApp Chat with +44 7700 900123.txt").write_text("1/2/24, 10:00 - Ada: hello\n" * 3)
     with monkeypatch.context() as patch:
         patch.setattr(loading, "READERS", 0)
+        patch.setattr(syncing, "READERS", 0)
         cli("sync", "in")
     said = cli("sync", "in").out
     assert "book, markov: up to date" in said
