@@ -157,7 +157,7 @@ _HEADERS = _Headers()
 
 
 def _packed(words: Sequence[bytes]) -> bytes:
-    """A command as it is sent, in a quarter of the time that hiredis takes."""
+    """A command as it is sent, in about half the time that hiredis takes."""
     cells = [b"\r\n"] * (2 * len(words) + 2)
     cells[0] = b"*%d" % len(words)
     cells[1:-1:2], cells[2::2] = map(_HEADERS.__getitem__, map(len, words)), words
