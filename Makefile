@@ -16,7 +16,7 @@ test: $(VENV)/installed-dev redis
 	$(BIN)/pytest -q --numprocesses=auto --maxprocesses=4 --dist=worksteal
 
 bench: corpora-given $(VENV)/installed-dev redis
-	$(if $(filter quality,$(or $(ONLY),quality)),$(BIN)/python -m pip install --quiet -e ".[judge]")
+	$(if $(filter quality answers,$(or $(ONLY),quality)),$(BIN)/python -m pip install --quiet -e ".[judge]")
 	$(BIN)/python -m benchmarks "$(CORPORA)" $(ONLY)
 
 experiments: corpora-given $(VENV)/installed

@@ -7,10 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import (
+    answers,
+    catchphrases,
     features,
     hosting,
+    languages,
     lstm,
     markov,
+    privacy,
     reading,
     scaling,
     serving,
@@ -20,17 +24,15 @@ from benchmarks import (
 )
 from benchmarks.measuring import Lab
 from benchmarks.pages import rewrite_section
+from benchmarks.quality import report as quality
 from harness.processes import RedisServer
 
-
-def _quality(lab: Lab) -> str:
-    from benchmarks.quality.report import report  # only this section needs the judge
-
-    return report(lab)
-
-
 SECTIONS = {
-    "quality": ("steering", _quality),
+    "quality": ("steering", quality.report),
+    "languages": ("steering", languages.report),
+    "catchphrases": ("voices", catchphrases.report),
+    "answers": ("answers", answers.report),
+    "privacy": ("private-models", privacy.report),
     "voices": ("voices", voices.report),
     "sherlock": ("performance", partial(markov.report, markov.sherlock)),
     "lstm": ("performance", lstm.report),

@@ -60,7 +60,7 @@ class Stage:
             self.small.pop()
         bench, store = Bench(corpora, _FOLDER), SqliteStore(_FOLDER / "models.sqlite")
         for file, lines, options in (
-            ("play.jsonl", script, ""),
+            ("play.jsonl", script, "--public"),
             ("sherlock.txt", self.sherlock, "--only markov --split lines"),
             ("small.txt", self.small, "--only markov --split lines"),
         ):

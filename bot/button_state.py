@@ -4,7 +4,7 @@ It holds no seed, only where the seed lies in the reply's own text. A voice may 
 id, so that is read from the reply's small print.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Self
 
@@ -32,7 +32,8 @@ class ButtonState:
     topic: int  # the length of the `about` word that ends there; 0 when it is a seed
     min_length: int = 0
     edits: int = 0  # how often the message has been changed in place
-    polish: float = 1
+    answers: int = 0  # 1 if it was chosen to fit a message, which is not kept
+    polish: float = field(default=1, kw_only=True)
 
     @classmethod
     def of(cls, request: Request, reply: Reply, asker: int) -> Self:
@@ -46,6 +47,7 @@ class ButtonState:
             given=len(request.seed) + reply.text.find(reply.topic) + len(reply.topic),
             topic=len(reply.topic),
             min_length=request.min_length,
+            answers=bool(reply.opening),
             polish=request.polish,
         )
 
@@ -59,6 +61,7 @@ class ButtonState:
             self.topic,
             self.min_length,
             self.edits,
+            self.answers,
         )
         fractions = f"{self.polish:.4g}", f"{self.temperature:.4g}"
         return ":".join(["p2", action, self.generator, *fractions, *(f"{n:x}" for n in whole)])
@@ -74,15 +77,16 @@ class ButtonState:
             case _:
                 return None
         asker, *rest = (int(number, 16) for number in whole)
-        state = cls(Generator(generator), voice, asker, float(temperature), *rest)
-        return Action(action), replace(state, polish=float(polish))
+        fields = Generator(generator), voice, asker, float(temperature)
+        return Action(action), cls(*fields, *rest, polish=float(polish))
 
-    def request(self, seed: str = "", about: str = "") -> Request:
+    def request(self, seed: str = "", about: str = "", like: str = "") -> Request:
         """The same request again, from another opening."""
         return Request(
             generator=self.generator,
             seed=seed,
             about=about,
+            like=like,
             voice=self.voice,
             temperature=self.temperature,
             polish=self.polish,

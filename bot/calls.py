@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from bot.button_state import ButtonState
 from bot.servers.settings import ServerSettings
 from engine.models.records import Access
+from engine.requests import Generator
 
 
 @dataclass(frozen=True)
@@ -17,9 +18,10 @@ class Caller:
     roles: tuple[int, ...] = ()
     manages_server: bool = False
     may_send: bool = True  # in this channel
-    access: Access = Access.ANYONE
+    access: Access = Access.MEMBER
     names: Mapping[int, str] = field(default_factory=dict)  # of what the message mentions
     answering: str = ""  # the voice of our message that it replies to
+    generator: Generator = Generator.MARKOV  # likewise
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ from pydantic import ValidationError
 from bot.calls import Answer, Call, Caller
 from bot.commands import COMMANDS
 from bot.commands.command import Command, Handler
-from bot.commands.generating import converse
 from bot.commands.options import parse
+from bot.commands.talking import answer_to, converse
 from bot.limits import FloodLimit, RateLimit
 from bot.servers.settings import ServerSettings
 from bot.services import Services
@@ -31,6 +31,7 @@ from engine.errors import (
 from engine.models.catalog import Catalog
 from engine.models.records import Access
 from engine.text.blocklist import Blocklist, blocklist
+from engine.text.care import is_grave
 
 log = logging.getLogger(__name__)
 _SUGGEST_SECONDS = 2
@@ -62,7 +63,7 @@ class Dispatcher:
         server, line = servers.last_seen(caller.server), line.strip()
         prefixed, talk = line.startswith(server.prefix), partial(converse, message=line)
         if not (prefixed or addressed):
-            return await self._chime(caller, server, talk) if line else None
+            return await self._chime(caller, server, line) if line else None
         name, *rest = line.removeprefix(server.prefix).split(maxsplit=1) or ["help" * addressed]
         may_talk = server.conversation and not prefixed
         if (command := COMMANDS.get(name.lower())) and (prefixed or command.options or not rest):
@@ -124,15 +125,18 @@ class Dispatcher:
         """None where the caller is not served, or if it would come too late."""
         with suppress(PrattleError, TimeoutError):
             if not self._unserved(caller):
-                return await asyncio.wait_for(self.services.catalog(caller), _SUGGEST_SECONDS)
+                async with asyncio.timeout(_SUGGEST_SECONDS):
+                    server = await asyncio.to_thread(self.services.servers.get, caller.server)
+                    return await self.services.catalog(caller, server)
         return None
 
-    async def _chime(self, caller: Caller, server: ServerSettings, talk: Handler) -> Answer | None:
-        """Now and then, answer a message that was not for us; but only on its topic."""
-        if 100 * random.random() >= server.chimes.get(caller.channel, 0):
+    async def _chime(self, caller: Caller, server: ServerSettings, line: str) -> Answer | None:
+        """Now and then, answer a message that was not for us; but only to the point."""
+        if 100 * random.random() >= server.chimes.get(caller.channel, 0) or is_grave(line):
             return None
-        answer = await self.serve(caller, talk, Work.UNASKED)
-        return replace(answer, unasked=True) if answer.buttons and answer.buttons.topic else None
+        answer = await self.serve(caller, partial(answer_to, message=line), Work.UNASKED)
+        is_apt = answer.buttons and (answer.buttons.topic or answer.buttons.answers)
+        return replace(answer, unasked=True) if is_apt else None
 
     async def _checked(self, caller: Caller, handler: Handler, work: Work) -> Answer:
         if refusal := self._unserved(caller):
@@ -151,6 +155,7 @@ class Dispatcher:
         if refusal := self._too_fast(caller, work):
             return refusal
         async with self._flood.admitted(caller.server):
+            await self.services.settle()
             return await handler(self.services, Call(caller, server))
 
     def _unserved(self, caller: Caller) -> Answer | None:

@@ -6,7 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import TypeVar, cast
 
-_ALWAYS_KEPT = 3  # what one request uses
+_ALWAYS_KEPT = 6  # what one request uses
 
 
 class Cached:

@@ -60,6 +60,7 @@ class Reply(Record):
 
     text: str = ""
     topic: str = ""  # the stretch of the text that `about` or `in_reply_to` put there
+    opening: str = ""  # the speaker's own sentence, if it begins with one that fits a message
     note: str = ""
 
     distribution: Distribution | None = None

@@ -43,6 +43,7 @@ class Query(Record):
     server: int | None = None  # whose votes and models apply
     access: Access = Access.HOST
     blocked: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()  # voices
 
     @property
     def kind(self) -> Kind:
@@ -64,7 +65,9 @@ class Request(Query):
     allow_copies: bool = False
     order: Annotated[int, Field(ge=1, le=MAX_ORDER)] | None = None
     about: Text = ""  # words that the reply must hold
-    in_reply_to: Text = ""  # a message to pick such a word from
+    in_reply_to: Text = ""  # a message to answer
+    like: Text = ""  # in its place: an earlier answer, to give another of that kind
+    spent: tuple[str, ...] = ()  # the openings and topics of earlier answers
 
     @model_validator(mode="after")
     def _options_agree(self) -> Self:
@@ -72,6 +75,8 @@ class Request(Query):
             raise ValueError("Give a seed or an about word, not both.")
         if self.generator is not Generator.MARKOV and (self.order or self.about):
             raise ValueError("Only markov takes --order and --about.")
+        if len(self.about.strip()) > self.length:
+            raise ValueError("--length leaves no room for the about words.")
         if self.min_length > self.length:
             raise ValueError("--min-length cannot be more than --length.")
         return self

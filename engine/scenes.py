@@ -1,23 +1,24 @@
-"""A scene: voices take turns, and each line picks up a word of the one before."""
+"""A scene: voices take turns, and each line answers the one before."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from itertools import cycle, islice
+from random import Random
 
 from engine.replies import Reply
-from engine.requests import Generator, Request
-from engine.text.folding import fold_word
+from engine.requests import Request
 
 DEFAULT_LINES = 6
 _LINE = 160  # characters
 
 
-def next_line(voices: Sequence[str], lines: Sequence[Reply], about: str) -> Request:
-    """The request for the line after `lines`. The first is `about` a word, if one is given."""
-    spent = {fold_word(line.topic) for line in lines}  # or the talk would never move on
-    words = lines[-1].text.split() if lines else []
-    return Request(
-        generator=Generator.MARKOV,
-        voice=voices[len(lines) % len(voices)],
-        about="" if lines else about,
-        in_reply_to=" ".join([word for word in words if fold_word(word) not in spent] or words),
-        length=_LINE + len(about),
-    )
+async def scene_of(
+    ask: Callable[[Request], Awaitable[Reply]], asked: Request, voices: Sequence[str], lines: int
+) -> AsyncIterator[Reply]:
+    """`asked` has what the lines share, and the word that the first is about, if any."""
+    request, seeds = asked.but(length=_LINE + len(asked.about)), Random(asked.random_seed)
+    for voice in islice(cycle(voices), lines):
+        if asked.random_seed is not None:
+            request = request.but(random_seed=seeds.getrandbits(63))
+        yield (line := await ask(request.but(voice=voice)))
+        spent = *request.spent, line.opening or line.topic  # or the talk would never move on
+        request = request.but(about="", in_reply_to=line.text, spent=spent)

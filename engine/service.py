@@ -4,19 +4,24 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from functools import partial
 
+from engine.answers.answering import answer_to
 from engine.cache import Cache
 from engine.errors import UNEXPECTED, DamageError, PrattleError, StoreError, log_failure
+from engine.guards import guard_of
 from engine.inspection.lookups import look_up
 from engine.models import copies
 from engine.models.catalog import Catalog
 from engine.models.copies import CopyIndex
+from engine.models.records import Access
 from engine.models.voices import Voice, choose_voice
 from engine.replies import Reply
 from engine.requests import Query, Request
 from engine.stores import Store
 from engine.text.blocklist import blocklist
-from engine.writers import writer_of
-from engine.writing.composing import Composition, compose
+from engine.writers import critic_of, writer_of
+from engine.writing.composing import Composition, compose, first_job
+from engine.writing.critic.network import Critic
+from engine.writing.discretion import Discretion
 
 _ATTEMPTS = 4  # at answering from a model that keeps being replaced
 _Task = tuple[Query, Voice]
@@ -65,7 +70,7 @@ class Engine:
 
     def _voice(self, query: Query) -> Voice | Reply:
         """The voice that serves a query, or why there is none."""
-        catalog = self._catalog.seen_from(query.server, query.access)
+        catalog = self._catalog.seen_from(query.server, query.access, query.hidden)
         try:
             return choose_voice(catalog, query.kind, query.voice, query.model, query.preferred)
         except PrattleError as error:
@@ -95,7 +100,7 @@ class Engine:
         try:
             if requests := [(query, each) for query, each in batch if isinstance(query, Request)]:
                 return self._write(requests, effort)
-            return [look_up(self._store, voice, first)]
+            return [look_up(self._store, voice, first, self._discretion(first, voice))]
         except StoreError:
             raise
         except PrattleError as error:
@@ -112,8 +117,12 @@ class Engine:
     def _write(self, tasks: Sequence[tuple[Request, Voice]], effort: float) -> list[Reply]:
         first, voice = tasks[0]
         writer = writer_of(first.kind).of(self._store, voice.models[0], first.kind, self.cache)
-        begun = [Composition(r, each, self._copies(r, each), effort) for r, each in tasks]
-        return compose(begun, writer)
+        return compose([self._begin(*task, effort) for task in tasks], writer)
+
+    def _begin(self, request: Request, voice: Voice, effort: float) -> Composition:
+        rules = self._copies(request, voice), self._discretion(request, voice)
+        job = first_job(request, voice, *rules, self._critic(request, voice), effort)
+        return answer_to(job, self._store, self.cache) or Composition(job)
 
     def _copies(self, request: Request, voice: Voice) -> list[CopyIndex]:
         versions = [model.parts[request.kind].version for model in voice.models]
@@ -122,6 +131,25 @@ class Engine:
             for version in versions
             if not request.allow_copies
         ]
+
+    def _discretion(self, query: Query, voice: Voice) -> Discretion | None:
+        """Only the host is told a private model's secrets: by `inspect`, or by allowing copies."""
+        private = [model for model in voice.models if model.private]
+        is_lifted = (
+            query.allow_copies if isinstance(query, Request) else query.access is Access.HOST
+        )
+        if is_lifted or not private:
+            return None
+        guards = [guard_of(self._store, self.cache, model, query.kind) for model in private]
+        typed = f"{query.seed} {query.about}" if isinstance(query, Request) else ""
+        return Discretion(guards, typed, has_public=len(private) < len(voice.models))
+
+    def _critic(self, request: Request, voice: Voice) -> Critic | None:
+        """The one that reads all of a voice's models, where it would be used."""
+        if not (request.steering or request.in_reply_to):
+            return None
+        critics = {critic_of(self._store, self.cache, m, request.kind) for m in voice.models}
+        return critics.pop() if len(critics) == 1 else None
 
 
 def _refusal(query: Query) -> str:

@@ -1,15 +1,18 @@
 """Copying models to a file and from one. Each copy is verified before use."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 from engine.errors import PrattleError
-from engine.models import keys, publishing
+from engine.models import audience, keys, publishing
 from engine.models.catalog import Catalog
 from engine.models.records import KINDS, Kind, Model, Part
 from engine.stores import Store, files
 from engine.writers import verify, writer_of
+
+Say = Callable[[str], None]
 
 
 def export_model(catalog: Catalog, name: str, file: Path, *, replace: bool) -> Model:
@@ -19,7 +22,9 @@ def export_model(catalog: Catalog, name: str, file: Path, *, replace: bool) -> M
     return model
 
 
-def import_model(catalog: Catalog, file: Path, name: str | None, *, replace: bool) -> Model:
+def import_model(
+    catalog: Catalog, file: Path, name: str | None, say: Say, *, replace: bool
+) -> Model:
     """Takes data only: the TorchScript archive is made afresh from the weights."""
     with files.reading(file) as store:
         models = _all_models(Catalog(store))
@@ -29,7 +34,7 @@ def import_model(catalog: Catalog, file: Path, name: str | None, *, replace: boo
         name = name or model.name
         if name in catalog.refresh().names() and not replace:
             raise PrattleError(f"There is already a model {name}. Add --replace, or give --name.")
-        _copy_models(store, {name: model}, catalog, thorough=not files.is_sealed(file))
+        _bring_in(store, {name: model}, catalog, say, thorough=not files.is_sealed(file))
     return catalog.get(name)
 
 
@@ -38,11 +43,11 @@ def back_up(catalog: Catalog, file: Path, *, replace: bool) -> list[str]:
     models = _all_models(catalog)
     with files.writing(file, replace=replace) as store, _unchanged(catalog, *models.values()):
         _copy_models(catalog.store, models, target := Catalog(store), runnable=False)
-        _copy_the_rest(catalog, target)
+        _copy_the_rest(catalog, target, replace=True)
     return list(models)
 
 
-def restore(catalog: Catalog, file: Path, *, replace: bool) -> list[str]:
+def restore(catalog: Catalog, file: Path, say: Say, *, replace: bool) -> list[str]:
     """Add a backup to the store. What the file does not mention stays."""
     with files.reading(file) as store:
         models = _all_models(source := Catalog(store))
@@ -51,8 +56,9 @@ def restore(catalog: Catalog, file: Path, *, replace: bool) -> list[str]:
             clashes.append("a server's settings or votes")
         if clashes and not replace:
             raise PrattleError(f"The store already has {', '.join(clashes)}. Add --replace.")
-        _copy_models(store, models, catalog, thorough=not files.is_sealed(file))
-        _copy_the_rest(source, catalog)
+        is_new = all(model.demo for model in catalog.models()) and not catalog.default
+        _bring_in(store, models, catalog, say, thorough=not files.is_sealed(file))
+        _copy_the_rest(source, catalog, replace=replace or is_new)
     return list(models)
 
 
@@ -69,6 +75,24 @@ def _unchanged(catalog: Catalog, *models: Model) -> Iterator[None]:
         for model in models:
             if catalog.refresh().find(model.name) != model:
                 raise PrattleError(f"{model.name} changed while it was copied. Try again.")
+
+
+def _bring_in(
+    source: Store, models: Mapping[str, Model], target: Catalog, say: Say, *, thorough: bool
+) -> None:
+    had = {model.name: model for model in target.refresh().models() if model.name in models}
+    for name, old in had.items():
+        publishing.check_left_out(old, *models[name].parts.values())
+    _copy_models(source, models, target, thorough=thorough)
+    for name, old in had.items():
+        now, wanted = target.get(name), models[name]
+        expected = wanted.servers if wanted.private else wanted.servers or "all"
+        if now.private and not wanted.private:
+            say(f"{name} stays private. Training it with --public changes that.")
+        if (now.private or now.servers is not None) and (
+            remark := audience.remark(now, old.servers, expected)
+        ):
+            say(remark)
 
 
 def _copy_models(
@@ -91,19 +115,24 @@ def _copy_models(
                 for key in source.keys(part.version.prefix):
                     if (table := key.removeprefix(part.version.prefix)) != keys.ARCHIVE:
                         _copy_hash(source, key, target.store, version.key(table))
-                copies[name][kind] = copy = part.model_copy(update={"version": version})
+                copies[name][kind] = copy = part.but(version=version)
                 verify(target.store, copy)
                 if runnable:
                     writer_of(kind).compile(target.store, copy)
-        for name, parts in copies.items():
-            publishing.publish(target, name, parts, models[name].servers, models[name].created)
+        # The oldest model is the default, so they keep their order, after those that are there.
+        for name in sorted(models, key=lambda name: models[name].created):
+            terms = partial(audience.copied, source=models[name])
+            publishing.publish(target, name, copies[name], terms)
 
 
-def _copy_the_rest(source: Catalog, target: Catalog) -> None:
-    if source.default:
+def _copy_the_rest(source: Catalog, target: Catalog, *, replace: bool) -> None:
+    """Settings are laid over those that are there, so that a hidden voice stays hidden."""
+    if source.default and replace:
         target.set_default(source.default)
-    for key in [*_server_keys(source.store), *source.store.keys(keys.ALL_BOTS)]:
-        target.store.delete([key])
+    rosters = [key for key in source.store.keys(keys.ALL_BOTS) if not target.store.size(key)]
+    for key in [*_server_keys(source.store), *rosters]:
+        if not key.endswith(keys.SETTINGS_ENDING):
+            target.store.delete([key])
         _copy_hash(source.store, key, target.store, key)
 
 

@@ -23,7 +23,8 @@ from tests.support.recipes import small_networks
 from tests.support.texts import village
 from training.corpus import Corpus
 from training.lstm import hardware
-from training.pipeline import Options, train
+from training.options import Options
+from training.pipeline import train
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -74,20 +75,20 @@ def store(request, monkeypatch):
             yield store
 
 
-def corpus_of(messages, layout=Layout.LINES, from_chats=False):
+def corpus_of(messages, layout=Layout.LINES, private=False):
     """Each message is a text, or a speaker and a text."""
     said = [(None, message) if isinstance(message, str) else message for message in messages]
     data = b"".join(text.encode() + BOUNDARY for _, text in said)
     speakers = tuple(dict.fromkeys(who for who, _ in said if who))
     said_by = array("i", [speakers.index(who) if who else -1 for who, _ in said if speakers])
-    origin = Origin(names=("test",), places="", text="", from_chats=from_chats)
+    origin = Origin(names=("test",), places="", text="", private=private)
     return Corpus(data, layout, origin, speakers, said_by)
 
 
-def teach(store, messages, name="m", layout=Layout.LINES, from_chats=False, **options):
+def teach(store, messages, name="m", layout=Layout.LINES, private=False, **options):
     """The model, after training its chain, or the part that `only` names."""
     options = Options(**{"only": "markov"} | options)
-    train(catalog := Catalog(store), name, corpus_of(messages, layout, from_chats), options)
+    train(catalog := Catalog(store), name, corpus_of(messages, layout, private), options)
     return catalog.get(name)
 
 
@@ -117,7 +118,9 @@ def quick():
 
 @pytest.fixture
 def add_village(village_file):
-    return lambda store, name=None: import_model(Catalog(store), village_file, name, replace=True)
+    return lambda store, name=None: import_model(
+        Catalog(store), village_file, name, print, replace=True
+    )
 
 
 @dataclass

@@ -29,13 +29,16 @@ def cast_of(corpus: Corpus) -> Cast:
     messages = np.bincount(said_by, minlength=1)
     messages[0] = 0
     places, speakers = np.zeros(len(messages), np.int16), dict[str, Speaker]()
-    for number in np.argsort(-messages, kind="stable")[:MAX_SPEAKERS]:
-        if messages[number] < MIN_MESSAGES:
-            break
-        name = corpus.speakers[number - 1][:_LONGEST_NAME]
+    ranked = np.argsort(-messages, kind="stable")[:MAX_SPEAKERS]
+    numbers = ranked[messages[ranked] >= MIN_MESSAGES]
+    names = [corpus.speakers[number - 1][:_LONGEST_NAME] for number in numbers]
+    plain = set(map(str.casefold, names))
+    for number, name in zip(numbers, names, strict=True):
         stem = speaker_key(name) or "someone"
+        keys = (stem if n == 1 else f"{stem[:35]}-{n}" for n in count(1))
+        # Änn does not take the key that is Ann's very name.
         key = next(
-            k for n in count(1) if (k := stem if n == 1 else f"{stem[:35]}-{n}") not in speakers
+            k for k in keys if k not in speakers and (k == name.casefold() or k not in plain)
         )
         speakers[key] = Speaker(name=name, key=key, messages=int(messages[number]))
         places[number] = len(speakers)

@@ -9,13 +9,14 @@ from typer import Argument, Option
 
 from engine.cli.terminal import Json, Name, Replace, open_catalog, result, tell
 from engine.errors import PrattleError
+from engine.models.audience import parse_servers
 from engine.models.names import check_name, name_from
-from engine.models.records import Kind, Layout, parse_servers
+from engine.models.records import Kind, Layout
 from engine.requests import Generator
 from engine.text.tokens import Unit
 from training import previewing
 from training.corpus.readers.reading import ReadOptions
-from training.reading_options import Encoding, Field, Raw, Sources, Split, Where
+from training.reading_options import Encoding, Field, Private, Raw, Sources, Split, Where, Without
 
 app = typer.Typer()
 app.add_typer(previewing.app)
@@ -49,6 +50,8 @@ def train(
             help="The only Discord servers that may use it, or all.",
         ),
     ] = None,
+    private: Private = None,
+    without: Without = None,
     field: Field = None,
     where: Where = None,
     split: Split = None,
@@ -60,9 +63,10 @@ def train(
     from training import pipeline
     from training.corpus.loading import load
     from training.corpus.sources import stem
+    from training.options import Options
     from training.summary import plot_curve, summarise
 
-    options = pipeline.Options(
+    options = Options(
         only=only,
         unit=unit,
         order=order,
@@ -74,6 +78,8 @@ def train(
         where=tuple(where or ()),
         split=split,
         encoding=encoding,
+        private=private,
+        without=tuple(without or ()),
     )
     name = check_name(name) if name else name_from(stem(sources[0]))
     if (resume or plot) and (only == "markov" or (resume and from_scratch)):
@@ -85,14 +91,15 @@ def train(
 
         check_target(plot)
     with open_catalog() as catalog:
-        corpus, old = load(sources, options, tell), catalog.refresh().find(name)
+        old = catalog.find(name)
+        corpus = load(sources, options, tell, old)
         if resume and old and old.markov and old.markov.origin.text == corpus.origin.text:
-            options = options.model_copy(update={"only": "lstm"})
+            options = options.but(only="lstm")
         if not replace:
             pipeline.check_replaceable(old, corpus, options)
-        trained = pipeline.train(catalog, name, corpus, options, resume)
+        trained = pipeline.train(catalog, name, corpus, options, resume=resume, replace=replace)
         del corpus
-        if not trained.kinds:
+        if not (trained.model and trained.kinds):
             raise PrattleError(trained.note)
         if trained.note:
             tell(trained.note)
@@ -100,7 +107,7 @@ def train(
             tell("Stopped early, with the best weights so far. --resume goes on from them.")
         if plot and trained.curve:
             plot_curve(name, trained.curve, plot)
-        summarise(catalog.store, catalog.get(name), trained.kinds, as_json=as_json)
+        summarise(catalog.store, trained.model, trained.kinds, as_json=as_json)
 
 
 @app.command()

@@ -9,7 +9,8 @@ from engine.models.records import KINDS, Layout, Origin
 from engine.text.stream import BOUNDARY
 from training.corpus import Corpus, digest
 from training.corpus.readers.text import paragraphs, sentences
-from training.pipeline import Options, train
+from training.options import Options
+from training.pipeline import train
 from training.summary import summarise
 
 NAME = "demo"

@@ -2,44 +2,33 @@
 
 import threading
 from dataclasses import dataclass
-from typing import Annotated
-
-from pydantic import ConfigDict, Field
 
 from engine.cache import Cache
 from engine.cli.terminal import stop_signals, tell
 from engine.errors import PrattleError
+from engine.models import audience
 from engine.models.catalog import Catalog
 from engine.models.publishing import draft, publish, reclaim
-from engine.models.records import KINDS, MAX_ORDER, Kind, MarkovPart, Model, ServerLimit
+from engine.models.records import (
+    Kind,
+    MarkovPart,
+    Model,
+)
 from engine.settings import Settings
 from engine.text.tokens import Unit
 from engine.writers import writer_of
 from training.budget import Budget, Point, default_budget
 from training.corpus import Corpus
-from training.corpus.readers.reading import ReadOptions
+from training.options import Options
+from training.target import Target
 
 MIN_LSTM_BYTES = 1000
 _DEFAULT_ORDER = {Unit.WORD: 3, Unit.CHAR: 5}
 
 
-class Options(ReadOptions):
-    model_config = ConfigDict(extra="forbid")
-
-    only: Kind | None = None
-    unit: Unit = Unit.WORD
-    order: Annotated[int, Field(ge=1, le=MAX_ORDER)] | None = None
-    minutes: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
-    from_scratch: bool = False
-    servers: ServerLimit | None = None
-
-    @property
-    def kinds(self) -> tuple[Kind, ...]:
-        return (self.only,) if self.only else KINDS
-
-
 @dataclass(frozen=True)
 class Trained:
+    model: Model | None
     kinds: tuple[Kind, ...]  # the parts that were made
     note: str = ""  # why one was not
     curve: tuple[Point, ...] = ()
@@ -66,26 +55,51 @@ def check_replaceable(old: Model | None, corpus: Corpus, options: Options) -> No
 
 
 def train(
-    catalog: Catalog, name: str, corpus: Corpus, options: Options, resume: bool = False
+    catalog: Catalog,
+    name: str,
+    corpus: Corpus,
+    options: Options,
+    *,
+    resume: bool = False,
+    replace: bool = False,
 ) -> Trained:
     """The chain is published first, so that it answers while the LSTM trains."""
+    target = Target(catalog, name, audience.Wishes(options.servers, options.privacy, replace))
+    if resume:
+        _check_resumable(target.model, name, corpus)
+    trained = _train_parts(target, corpus, options, resume)
+    if corpus.origin.without:
+        catalog.store.purge()
+    return trained
+
+
+def _train_parts(target: Target, corpus: Corpus, options: Options, resume: bool) -> Trained:
+    catalog = target.catalog
     made: tuple[Kind, ...] = ()
     if "markov" in options.kinds:
-        _train_chain(catalog, name, corpus, options)
+        _train_chain(target, corpus, options)
         made = ("markov",)
     if "lstm" not in options.kinds:
-        return Trained(made)
+        return Trained(target.model, made)
     if (size := len(corpus.data)) < MIN_LSTM_BYTES:
         if made:
-            retire(catalog, name, "lstm")
+            retire(catalog, target.name, "lstm")
         return Trained(
+            catalog.refresh().find(target.name),
             made,
             f"An LSTM needs at least {MIN_LSTM_BYTES:,} bytes of text, and does well from 50,000. "
             f"This has {size:,}.",
         )
     with stop_signals() as stop:
-        curve = _train_network(catalog, name, corpus, options, resume, stop)
-    return Trained((*made, "lstm"), curve=curve, stopped=stop.is_set())
+        curve = _train_network(target, corpus, options, resume, stop)
+    return Trained(target.model, (*made, "lstm"), curve=curve, stopped=stop.is_set())
+
+
+def _check_resumable(model: Model | None, name: str, corpus: Corpus) -> None:
+    if not (model and model.lstm):
+        raise PrattleError(f"{name} has no LSTM to resume. Leave out --resume.")
+    if set(corpus.origin.without) - set(model.lstm.origin.without):
+        raise PrattleError("The stored LSTM has learned from that person. Leave out --resume.")
 
 
 def retire(catalog: Catalog, name: str, kind: Kind) -> None:
@@ -96,42 +110,32 @@ def retire(catalog: Catalog, name: str, kind: Kind) -> None:
         reclaim(catalog)
 
 
-def _train_chain(catalog: Catalog, name: str, corpus: Corpus, options: Options) -> None:
+def _train_chain(target: Target, corpus: Corpus, options: Options) -> None:
     from training.markov.part import build
 
     order = options.order or _DEFAULT_ORDER[options.unit]
-    with draft(catalog, name) as version:
-        part = build(catalog.store, version, corpus, options.unit, order)
-        publish(catalog, name, {"markov": part}, options.servers)
+    with draft(target.catalog, target.name) as version:
+        target.publish(build(target.catalog.store, version, corpus, options.unit, order))
 
 
 def _train_network(
-    catalog: Catalog,
-    name: str,
-    corpus: Corpus,
-    options: Options,
-    resume: bool,
-    stop: threading.Event,
+    target: Target, corpus: Corpus, options: Options, resume: bool, stop: threading.Event
 ) -> tuple[Point, ...]:
     """When `stop` is set, publishes the best weights so far, if they are an improvement."""
-    model = catalog.refresh().find(name)
-    old = model.lstm if model else None
-    if resume and old is None:
-        raise PrattleError(f"{name} has no LSTM to resume. Leave out --resume.")
-
     from training.lstm.part import Plan, build
 
+    store, old = target.catalog.store, target.model.lstm if target.model else None
     budget = Budget(options.minutes, by_clock=True) if options.minutes else default_budget(corpus)
     plan = Plan(budget, Settings.load().device, options.from_scratch, old if resume else None)
-    with draft(catalog, name) as version:
-        part, curve = build(catalog.store, version, corpus, plan, stop)
+    with draft(target.catalog, target.name) as version:
+        part, curve = build(store, version, corpus, plan, stop)
         to_beat = old.loss if old and old.origin.text == part.origin.text else curve[0].validation
         if stop.is_set() and part.loss >= to_beat:
             raise StoppedError("Stopped before the LSTM had improved, so it is as it was.")
-        model = publish(catalog, name, {"lstm": part}, options.servers)
-    if writer_of("lstm")(catalog.store, model, Cache(1)).caveat:
+        model = target.publish(part)
+    if writer_of("lstm")(store, model, Cache(1)).caveat:
         tell(
-            f"The LSTM of {name} cannot write real words yet, so its replies point to markov. "
-            "Train it further with --resume, or allow it more minutes, or bring more text."
+            f"The LSTM of {model.name} cannot write real words yet, so its replies point to "
+            "markov. Train it further with --resume, or allow it more minutes, or bring more text."
         )
     return tuple(curve)

@@ -10,7 +10,7 @@ import typer
 from engine.cli.terminal import Json, result, show, tell
 from engine.text.stream import BOUNDARY
 from training.corpus.readers.reading import ReadOptions
-from training.reading_options import Encoding, Field, Raw, Sources, Split, Where
+from training.reading_options import Encoding, Field, Private, Raw, Sources, Split, Where, Without
 
 app = typer.Typer()
 _FIRST = 20  # messages, and speakers
@@ -28,13 +28,21 @@ def preview(
     where: Where = None,
     split: Split = None,
     encoding: Encoding = None,
+    private: Private = None,
+    without: Without = None,
     as_json: Json = False,
 ) -> None:
     """Show what would be learned, and train nothing."""
     from training.corpus.loading import load
 
     options = ReadOptions(
-        raw=raw, field=field, where=tuple(where or ()), split=split, encoding=encoding
+        raw=raw,
+        field=field,
+        where=tuple(where or ()),
+        split=split,
+        encoding=encoding,
+        private=private,
+        without=tuple(without or ()),
     )
     say, most = tell if as_json else show, None if everything else _FIRST
     corpus = load(sources, options, say)
@@ -43,6 +51,8 @@ def preview(
         listed = [f"{corpus.speakers[number]} ({n:,})" for number, n in counts.most_common(most)]
         unlisted = len(counts) - len(listed)
         say(f"Speakers: {', '.join(listed)}{f', and {unlisted:,} more' if unlisted else ''}.")
+    is_private = corpus.origin.private if private is None else private
+    say(f"A new model of this would be {'private' if is_private else 'public'}.")
     if not as_json:
         show("")
     for speaker, text in islice(corpus.messages(), most):

@@ -16,4 +16,15 @@ Where = Annotated[
 Split = Annotated[
     reading.Split | None, Option(help="Read as plain text. Default: judged from the text.")
 ]
+Private = Annotated[
+    bool | None,
+    Option(
+        "--private/--public",
+        help="Whether it is people's own talk. Default: as before, or judged from the text.",
+        show_default=False,
+    ),
+]
+Without = Annotated[
+    list[str] | None, Option(metavar="SPEAKER", help="Leave out a person's messages, for good.")
+]
 Encoding = Annotated[str | None, Option(help="Default: detected.")]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from engine.cli.terminal import result
 from engine.markov.chain import Chain
+from engine.models import audience
 from engine.models.records import Kind, MarkovPart, Model, in_bits
 from engine.requests import Generator, Request
 from engine.service import Engine
@@ -34,12 +35,9 @@ def summarise(store: Store, model: Model, kinds: Iterable[Kind], *, as_json: boo
     if cast:
         more = f" and {len(cast) - _NAMED} more" * (len(cast) > _NAMED)
         lines += ["", f"Voices: {', '.join(cast[:_NAMED])}{more}"]
-    if model.from_chats and model.servers is None:
-        lines += [
-            "",
-            "It is from chats, so a bot in several servers uses it only where you say:",
-            f"  prattle limit {name} SERVER_ID",
-        ]
+    lines += ["", f"{name} is {audience.describe(model)}."]
+    if model.private:
+        lines.append("It keeps to itself what was seldom said. For published text, add --public.")
     lines += ["", "Next:", f'  prattle {generators[0]} "It was" --model {name}']
     if cast and model.markov:
         lines.append(f"  prattle scene {' '.join(cast[:2])} --model {name}")
@@ -48,7 +46,8 @@ def summarise(store: Store, model: Model, kinds: Iterable[Kind], *, as_json: boo
         lines.append(
             f"  redis-cli -u {store.location}{password} --raw {_hget(store, model.markov)}"
         )
-    result(as_json, {"name": name, "store": store.location, "samples": samples}, "\n".join(lines))
+    data = {"name": name, "store": store.location, "private": model.private, "samples": samples}
+    result(as_json, data, "\n".join(lines))
 
 
 def plot_curve(name: str, curve: Sequence[Point], file: Path) -> None:

@@ -19,7 +19,7 @@ class Split:
 
 
 def split(corpora: Path, name: str) -> Split:
-    texts = _messages(corpora / _FILES[name]) if name in _FILES else _sayings(corpora / "fortunes")
+    texts = _messages(corpora / _FILES[name]) if name in _FILES else sayings(corpora / "fortunes")
     training = [text for number, text in enumerate(texts) if number % _HELD_OUT]
     seen = set(training)
     return Split(training, [text for text in texts[::_HELD_OUT] if text not in seen])
@@ -30,9 +30,12 @@ def _messages(file: Path) -> list[str]:
     return [" ".join(text.split()) for _, text in corpus.messages()]
 
 
-def _sayings(folder: Path) -> list[str]:
-    files = sorted(file for file in folder.iterdir() if not file.suffix and "art" not in file.name)
-    entries = (entry for file in files for entry in file.read_text("utf-8").split("\n%\n"))
+def sayings(folder: Path) -> list[str]:
+    files = sorted(file for file in folder.iterdir() if file.is_file() and not file.suffix)
+    files = [file for file in files if "art" not in file.name]
+    entries = (
+        entry for file in files for entry in file.read_text("utf-8", "ignore").split("\n%\n")
+    )
     texts = (" ".join(entry.partition("\t-- ")[0].split()) for entry in entries)
     return [
         text for text in texts if 0 < len(text.split()) <= _LONGEST_SAYING and text.isprintable()

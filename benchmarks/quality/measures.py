@@ -9,7 +9,6 @@ from itertools import islice, pairwise
 from statistics import mean, median
 
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from benchmarks.quality.corpora import Split
 from engine.text.words import words_in
@@ -49,12 +48,15 @@ class Measures:
         return Scores(
             self._fluency(judged),
             len(set(pairs)) / len(pairs),
-            mean(self._longest_run(text.split()) / len(text.split()) for text in judged),
+            self.copied(judged),
             median(len(text.split()) for text in counted),
             len(set(counted)) / len(counted),
             max(openings.values()) / len(counted),
             sum(_stutters(words_in(text)) for text in counted),
         )
+
+    def copied(self, texts: Sequence[str]) -> float:
+        return mean(self._longest_run(text.split()) / len(text.split()) for text in texts)
 
     def _fluency(self, texts: Sequence[str]) -> float:
         words, total = " ".join(texts).split(), self._counts.total()
@@ -79,6 +81,8 @@ def _stutters(words: Sequence[str]) -> bool:
 
 @cache
 def _judge():
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
     return AutoTokenizer.from_pretrained(JUDGE), AutoModelForCausalLM.from_pretrained(JUDGE)
 
 

@@ -19,7 +19,7 @@ async def _help(_services: Services, call: Call) -> Answer:
         return _explain(COMMANDS[topic], prefix)
     return Answer(
         "I continue text in the voice of a corpus. Each command also works with a slash, or after "
-        "a mention of me. Mention me or reply to me with anything else, and I answer about it.\n"
+        "a mention of me. Mention me or reply to me with anything else, and I answer it.\n"
         "Under a reply: Again redraws it, Continue extends it, 👍 and 👎 teach this server's "
         "chain, and whoever asked can Remove it.",
         table="\n".join(

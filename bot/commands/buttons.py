@@ -29,7 +29,10 @@ async def press(
         return await _vote(_VOTES[action], state, posted, services, call)
     opening, in_place = posted.text[: state.given], call.caller.user == state.asker
     room = MAX_LENGTH - len(state.voice) - len(escape(posted.text))
-    if action is Action.AGAIN:
+    if action is Action.AGAIN and state.answers:
+        end = SENTENCE_END.search(posted.text)
+        request = state.request(like=posted.text[: end.end()] if end else posted.text)
+    elif action is Action.AGAIN:
         request = (
             state.request(about=opening[-state.topic :]) if state.topic else state.request(opening)
         )

@@ -1,5 +1,7 @@
 """`config`: a server's settings, and what its votes have taught."""
 
+from contextlib import suppress
+
 from bot.calls import Answer, Call
 from bot.commands.command import Command
 from bot.commands.edits import DEFAULT, EDITS, Typed
@@ -8,6 +10,7 @@ from bot.servers.settings import ServerSettings
 from bot.services import Services
 from engine.errors import PrattleError, did_you_mean
 from engine.inspection.display import visible
+from engine.models.voices import choose_voice
 from engine.requests import VoteFactors
 
 _SHOWN = 8  # of the most liked transitions, and of the least
@@ -34,13 +37,13 @@ async def _config(services: Services, call: Call) -> Answer:
     if name == "votes":
         return await _taught(services, call, value or None)
     if not name:
-        return _summary(call.server, call.caller.channel)
+        return await _summary(services, call, call.server)
     if name not in EDITS:
         hint = did_you_mean(name, _SETTING.choices) or f" There are: {', '.join(_SETTING.choices)}."
         raise PrattleError(f"There is no such setting.{hint}")
     if not value:
         raise PrattleError(f"Give it a value, as in config {name} {EDITS[name].example}")
-    edit, catalog = EDITS[name], await services.catalog(call.caller)
+    edit, catalog = EDITS[name], await services.catalog(call.caller, call.server)
 
     def change(old: ServerSettings) -> dict[str, object]:
         if value.lower() == DEFAULT and edit.field == name:
@@ -48,25 +51,35 @@ async def _config(services: Services, call: Call) -> Answer:
         return {edit.field: edit.read(Typed(value, old, call, catalog))}
 
     new = await services.write(lambda: services.servers.change(server, change))
-    return _summary(new, call.caller.channel)
+    return await _summary(services, call, new, edit.remark)
 
 
-def _summary(settings: ServerSettings, channel: int) -> Answer:
+async def _summary(
+    services: Services, call: Call, settings: ServerSettings, remark: str = ""
+) -> Answer:
+    channel, catalog = call.caller.channel, await services.catalog(call.caller, settings)
+
+    def usable(voice: str | None) -> str:
+        with suppress(PrattleError):
+            return choose_voice(catalog, None, voice).name if voice else DEFAULT
+        return DEFAULT
+
     # Only first letters, since the answer to a typed command is seen by the whole channel.
     blocked = ", ".join(word[0] + "•" * (len(word) - 1) for word in settings.blocked[:20])
     chime = settings.chimes.get(channel)
     lines = [
-        f"Voice here: {settings.voices.get(channel, DEFAULT)}",
+        f"Voice here: {usable(settings.voices.get(channel))}",
         f"Chiming in here: {f'on {chime:g}% of messages' if chime else 'off'}",
-        f"Model: {settings.model or DEFAULT}",
+        f"Model: {usable(settings.model)}",
         f"Temperature: {DEFAULT if settings.temperature is None else f'{settings.temperature:g}'}",
         f"Prefix: {settings.prefix}",
         f"Conversation: {'on' if settings.conversation else 'off'}",
         f"Ignored members and roles: {len(settings.ignored)}",
+        f"Hidden voices: {len(settings.hidden)}",
         f"Blocked words ({len(settings.blocked)}): {blocked or 'none of its own'}",
         f"Channels:{'' if settings.channels else ' all'}",
     ]
-    return Answer("\n".join(lines), channels=settings.channels)
+    return Answer("\n".join([remark, *lines]).lstrip(), channels=settings.channels)
 
 
 async def _taught(services: Services, call: Call, model: str | None) -> Answer:

@@ -9,8 +9,8 @@ from bot.calls import Call
 from bot.markup import MENTION
 from bot.servers.settings import ServerSettings
 from engine.errors import PrattleError
-from engine.models.catalog import Catalog
-from engine.models.voices import choose_voice
+from engine.models.catalog import Catalog, hiding_name
+from engine.models.voices import all_shares, choose_voice
 from engine.requests import parse_number, parse_temperature
 from engine.settings import split_commas
 from engine.text.folding import fold_text
@@ -37,6 +37,7 @@ class Edit:
     read: Callable[[Typed], object]
     example: str
     summary: str
+    remark: str = ""  # for whoever has changed it
 
 
 def _prefix(typed: Typed) -> str:
@@ -105,6 +106,31 @@ def _unignore(typed: Typed) -> tuple[int, ...]:
     return tuple(each for each in typed.old.ignored if each not in gone)
 
 
+def _hiding_names(typed: Typed) -> set[str]:
+    """A speaker is meant in every model that has one of that name, unless a model is given."""
+    caller = typed.call.caller
+    catalog = typed.catalog.seen_from(caller.server, caller.access)
+    share, *others = choose_voice(catalog, None, typed.value, None, typed.call.usual_voices).shares
+    if others:
+        raise PrattleError("Name one voice, not a mix.")
+    shares = [share]
+    if share.speaker and "/" not in typed.value:
+        key = share.speaker.key
+        shares = [it for it in all_shares(catalog, None) if it.speaker and it.speaker.key == key]
+    return {hiding_name(it.model, it.speaker) for it in shares}
+
+
+def _hide(typed: Typed) -> tuple[str, ...]:
+    return tuple(sorted(_hiding_names(typed).union(typed.old.hidden)))
+
+
+def _unhide(typed: Typed) -> tuple[str, ...]:
+    gone = set(typed.old.hidden) if typed.value.lower() == "all" else _hiding_names(typed)
+    if gone.isdisjoint(typed.old.hidden):
+        raise PrattleError("Name a voice that is hidden, or say all.")
+    return tuple(voice for voice in typed.old.hidden if voice not in gone)
+
+
 def _words(value: str) -> list[str]:
     """Commas part phrases; where there are none, spaces part words."""
     folded = fold_text(value)
@@ -143,6 +169,15 @@ EDITS = {
     "conversation": Edit("conversation", _conversation, "off", "Whether to answer mere mentions"),
     "ignore": Edit("ignored", _ignore, "@who", "Never answer these members or roles"),
     "unignore": Edit("ignored", _unignore, "@who", "Answer them again; or all"),
+    "hide": Edit(
+        "hidden",
+        _hide,
+        "NAME",
+        "Take a voice out of this server",
+        "That voice is hidden here. A speaker's words are still in the model as a whole. To erase "
+        "them, ask my host to train it again with --without NAME, or to remove the model.",
+    ),
+    "unhide": Edit("hidden", _unhide, "NAME", "Bring it back; or all"),
     "block": Edit("blocked", _block, "a, b c", "Never say these words or phrases"),
     "unblock": Edit("blocked", _unblock, "a", "Allow them again"),
 }

@@ -94,22 +94,12 @@ async def respond(services: Services, call: Call, request: Request) -> Answer:
     )
 
 
-async def converse(services: Services, call: Call, message: str) -> Answer:
-    """Answer about a message. None of it is repeated but a word that the corpus has too."""
-    request = Request(
-        generator=Generator.MARKOV,
-        in_reply_to=with_names(message, call.caller.names)[:LIMIT],
-        temperature=temperature_of(call),
-    )
-    return await respond(services, call, request)
-
-
 async def _generate(generator: Generator, services: Services, call: Call) -> Answer:
     return await respond(services, call, request_of(generator, call))
 
 
 async def _compare(services: Services, call: Call) -> Answer:
-    catalog, named = await services.catalog(call.caller), call.values
+    catalog, named = await services.catalog(call.caller, call.server), call.values
     voice = choose_voice(
         catalog, None, named.get(VOICE.name), named.get(MODEL.name), call.usual_voices
     )
@@ -118,10 +108,7 @@ async def _compare(services: Services, call: Call) -> Answer:
         with suppress(PrattleError):  # it cannot speak in that voice
             choose_voice(catalog, generator.kind, voice.name)
             able.append(generator)
-    asked = [
-        request_of(g, call).model_copy(update={"voice": voice.name})
-        for g in able or [Generator.MARKOV]
-    ]
+    asked = [request_of(g, call).but(voice=voice.name) for g in able or [Generator.MARKOV]]
     replies = await asyncio.gather(*(services.ask(call, request) for request in asked))
     room = (LIMIT - 200 - len(voice.name)) // len(asked)
     texts = [shorten(f"{a.generator}: {r.text}", room) for a, r in zip(asked, replies, strict=True)]

@@ -18,7 +18,8 @@ _CONTEXT = replace(SEED, name="context", summary="Text whose next token to show"
 _TOP = 10
 _PRIVACY = f"""\
 I learn nothing from what I see on Discord, and I never store or log a message.
-My models come from files that my host chose.
+My models come from files that my host chose. From a private chat I repeat no rare word, and no \
+six words in a row that were said only once. A manager can hide a voice, and my host can erase one.
 A seed, or a message that I answer, is held in memory only until I have answered it.
 For each server I keep its settings, and tallies of votes on my own words, until I leave it.
 The settings hold the ids of anyone whom a manager has told me to ignore.
@@ -57,7 +58,7 @@ async def _inspect(services: Services, call: Call) -> Answer:
 
 
 async def _models(services: Services, call: Call) -> Answer:
-    listing = (await services.catalog(call.caller)).listing(call.server.model)
+    listing = (await services.catalog(call.caller, call.server)).listing(call.server.model)
     return Answer("\n".join(line for *_, line in listing) or NO_MODEL[0])
 
 

@@ -7,13 +7,12 @@ from typing import Any
 import discord
 
 from bot.calls import Caller
-from bot.markup import MENTION, voice_of
-from engine.models.records import Access
+from bot.markup import MENTION, generator_of, voice_of
 
 Person = discord.User | discord.Member
 
 
-def of_message(message: discord.Message, access: Access, us: discord.abc.User) -> Caller:
+def of_message(message: discord.Message, us: discord.abc.User) -> Caller:
     author, replied_to = message.author, message.reference and message.reference.resolved
     ours = (
         replied_to.content
@@ -22,16 +21,15 @@ def of_message(message: discord.Message, access: Access, us: discord.abc.User) -
     )
     people = {person.id: person.display_name for person in message.mentions}
     return replace(
-        _caller(author, message.channel.id, message.channel, message.guild, access),
+        _caller(author, message.channel.id, message.channel, message.guild),
         manages_server=isinstance(author, discord.Member) and author.guild_permissions.manage_guild,
         names=_names(message.guild, [message.content]) | people,
         answering=voice_of(ours),
+        generator=generator_of(ours),
     )
 
 
-def of_interaction(
-    interaction: discord.Interaction, access: Access, typed: Iterable[str] = ()
-) -> Caller:
+def of_interaction(interaction: discord.Interaction, typed: Iterable[str] = ()) -> Caller:
     allowed, channel, server = interaction.permissions, interaction.channel, interaction.guild
     data: Any = interaction.data or {}
     resolved = data.get("resolved", {})
@@ -42,7 +40,7 @@ def of_interaction(
         for id, user in resolved.get("users", {}).items()
     }
     return replace(
-        _caller(interaction.user, interaction.channel_id or 0, channel, server, access),
+        _caller(interaction.user, interaction.channel_id or 0, channel, server),
         manages_server=allowed.manage_guild,
         may_send=server is None or may_send(allowed, channel),
         names=_names(server, typed) | {interaction.user.id: interaction.user.display_name} | people,
@@ -55,16 +53,13 @@ def may_send(allowed: discord.Permissions, channel: object) -> bool:
     return allowed.send_messages
 
 
-def _caller(
-    who: Person, channel_id: int, channel: object, server: discord.Guild | None, access: Access
-) -> Caller:
+def _caller(who: Person, channel_id: int, channel: object, server: discord.Guild | None) -> Caller:
     return Caller(
         user=who.id,
         channel=channel_id,
         server=server.id if server else None,
         parent=getattr(channel, "parent_id", None),
         roles=tuple(role.id for role in getattr(who, "roles", ()) if role),
-        access=access,
     )
 
 

@@ -18,9 +18,9 @@ from bot.calls import Answer
 from bot.commands import COMMANDS, buttons
 from bot.dispatcher import Dispatcher, Work
 from bot.gateway import callers, sending, slash
+from bot.servers.settings import Presence
 from bot.servers.voting import Posted
 from engine.errors import StoreError, log_failure
-from engine.models.records import Access
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,8 @@ class PrattleClient(discord.AutoShardedClient):
         contexts = app_commands.AppCommandContext(guild=True, dm_channel=direct)
         self.tree = _Tree(self, allowed_contexts=contexts)
         for command in COMMANDS.values():
-            self.tree.add_command(slash.build(command, dispatcher, self.access))
+            self.tree.add_command(slash.build(command, dispatcher))
+        dispatcher.services.presence = self._presence
 
     def admit(self) -> bool:
         """Take on the current task as work that a shutdown waits for, unless one has begun."""
@@ -49,12 +50,10 @@ class PrattleClient(discord.AutoShardedClient):
             task.add_done_callback(self.unfinished.discard)
         return self.accepting
 
-    def served(self) -> list[discord.Guild]:
-        listed = self.dispatcher.services.settings.servers
-        return [g for g in self.guilds if g.id not in self._left and (g.id in listed or not listed)]
-
-    def access(self, server: discord.Guild | None) -> Access:
-        return Access.ONLY_SERVER if self.served() == [server] else Access.ANYONE
+    def _presence(self) -> Presence | None:
+        if not (self.user and self.is_ready()):
+            return None
+        return Presence(self.user.id, {guild.id for guild in self.guilds} - self._left)
 
     async def setup_hook(self) -> None:
         with sending.logging_refusals():
@@ -85,12 +84,11 @@ class PrattleClient(discord.AutoShardedClient):
         self._left.discard(guild.id)
 
     async def check_servers(self, left: Sequence[int] = ()) -> None:
-        if self.user and self.is_ready():
-            services, present = self.dispatcher.services, {g.id for g in self.guilds} - self._left
+        if presence := self._presence():
+            services = self.dispatcher.services
             with suppress(StoreError):  # it is tried again every hour
-                await services.write(
-                    partial(services.servers.keep_only, self.user.id, present, left)
-                )
+                await services.settle()  # first, while the store still knows of those that it left
+                await services.write(partial(services.servers.keep_only, *presence, left))
 
     async def on_message(self, message: discord.Message) -> None:
         if message.author.bot or message.is_system() or self.user is None or not self.admit():
@@ -103,11 +101,8 @@ class PrattleClient(discord.AutoShardedClient):
         line, mentions = re.subn(f"<@(?:{us})>[,:]?", " ", message.content)
         replied_to = getattr(message.reference and message.reference.resolved, "author", None)
         addressed = bool(mentions or (line and (replied_to == self.user or message.guild is None)))
-        answer = await self.dispatcher.hear(
-            callers.of_message(message, self.access(message.guild), self.user),
-            line,
-            addressed=addressed,
-        )
+        caller = callers.of_message(message, self.user)
+        answer = await self.dispatcher.hear(caller, line, addressed=addressed)
         if answer and not answer.only_if_owed:
             await sending.reply(message, answer)
 
@@ -119,7 +114,7 @@ class PrattleClient(discord.AutoShardedClient):
         if not (pressed and self.admit()):
             return
         action, state = pressed
-        caller = callers.of_interaction(interaction, self.access(interaction.guild))
+        caller = callers.of_interaction(interaction)
         if action is Action.REMOVE and caller.user == state.asker:
             with sending.logging_refusals():  # through the interaction, which needs no permission
                 await interaction.response.defer()

@@ -14,6 +14,7 @@ from bot.dispatcher import Dispatcher
 from bot.gateway.client import PrattleClient
 from bot.services import Services
 from engine.errors import PrattleError, StoreError
+from engine.models import audience
 from engine.models.catalog import Catalog
 from engine.serving.client import DEADLINE_SECONDS, Client
 from engine.serving.health import Health
@@ -103,7 +104,7 @@ async def _keep_house(
 ) -> None:
     services = client.dispatcher.services
     health, next_tidy = Health(services.settings), 0.0
-    catalog, next_look, announced = Catalog(services.store), 0.0, set[str]()
+    next_look, announced = 0.0, set[str]()
     while not (stop.is_set() or connection.done()):
         if client.is_ready() and not all(shard.is_closed() for shard in client.shards.values()):
             health.report()
@@ -112,23 +113,24 @@ async def _keep_house(
             await client.check_servers()
             with suppress(StoreError):
                 await services.write(services.store.tidy)
-        if client.is_ready() and time.monotonic() >= next_look and len(client.served()) > 1:
+        if client.is_ready() and time.monotonic() >= next_look:
             next_look = time.monotonic() + _LOOK_SECONDS
             with suppress(StoreError):
-                _announce_withheld(await asyncio.to_thread(catalog.refresh), client, announced)
+                _announce_withheld(await services.settle(), client, announced)
         await asyncio.wait([connection], timeout=0.2)
 
 
 def _announce_withheld(catalog: Catalog, client: PrattleClient, announced: set[str]) -> None:
-    """Tell the host, once each, of the models that no server gets until they say which."""
+    """Tell the host, once each, of the models that none of the bot's servers may use."""
     for model in catalog.models():
-        if model.from_chats and model.servers is None and model.name not in announced:
+        unheard = client.guilds and not any(model.serves(guild.id) for guild in client.guilds)
+        if unheard and model.name not in announced:
             announced.add(model.name)
             log.warning(
-                "%s is made from chats and the bot is in several servers, so none may use it yet. "
-                "Run prattle limit %s SERVER_ID, or set servers = [SERVER_ID] for it in "
-                "prattle.toml. The servers are: %s.",
+                "%s is %s, so none of this bot's may use it. Run prattle limit %s SERVER_ID, or "
+                "set servers = [SERVER_ID] for it in prattle.toml. The servers are: %s.",
                 model.name,
+                audience.describe(model),
                 model.name,
-                ", ".join(f"{guild.id} {guild.name!r}" for guild in client.served()[:20]),
+                ", ".join(f"{guild.id} {guild.name!r}" for guild in client.guilds[:20]),
             )

@@ -18,7 +18,6 @@ from bot.dispatcher import Dispatcher
 from bot.gateway import callers, sending
 from engine.models.catalog import Catalog
 from engine.models.names import speaker_key
-from engine.models.records import Access
 from engine.models.voices import all_shares
 
 _MAX_CHOICES, _MAX_CHOICE = 25, 100
@@ -32,8 +31,9 @@ def _voices(catalog: Catalog, typed: str, separators: str) -> Iterable[str]:
     """The last of several voices is completed, and those before it are kept."""
     last = re.split(f"[{separators}]", typed)[-1]
     wanted = speaker_key(last)
-    names = (share.name for share in all_shares(catalog, None))
-    return (typed.removesuffix(last) + name for name in names if wanted in speaker_key(name))
+    for share in all_shares(catalog, None):
+        if wanted in speaker_key(f"{share.name} {share.speaker.name if share.speaker else ''}"):
+            yield typed.removesuffix(last) + share.name
 
 
 _COMPLETIONS: dict[str, Callable[[Catalog, str], Iterable[str]]] = {
@@ -43,12 +43,10 @@ _COMPLETIONS: dict[str, Callable[[Catalog, str], Iterable[str]]] = {
 }
 
 
-def build(
-    command: Command, dispatcher: Dispatcher, access: Callable[[discord.Guild | None], Access]
-) -> app_commands.Command[Any, ..., None]:
+def build(command: Command, dispatcher: Dispatcher) -> app_commands.Command[Any, ..., None]:
     async def callback(interaction: discord.Interaction, **given: object) -> None:
         values = {name: str(value) for name, value in given.items() if value is not None}
-        caller = callers.of_interaction(interaction, access(interaction.guild), values.values())
+        caller = callers.of_interaction(interaction, values.values())
         work = dispatcher.run(caller, command, lambda: values)
         await sending.respond(interaction, work, private=command.private)
 
@@ -56,7 +54,7 @@ def build(
         async def suggest(
             interaction: discord.Interaction, typed: str
         ) -> list[app_commands.Choice[str]]:
-            caller = callers.of_interaction(interaction, access(interaction.guild))
+            caller = callers.of_interaction(interaction)
             if not (catalog := await dispatcher.catalog_for_suggestions(caller)):
                 return []
             names = (name for name in complete(catalog, typed) if len(name) <= _MAX_CHOICE)

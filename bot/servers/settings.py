@@ -2,7 +2,8 @@
 
 import json
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Set
+from typing import NamedTuple
 
 from pydantic import Field
 
@@ -13,7 +14,13 @@ from engine.stores import Store
 from engine.stores.base import Fields
 
 _FIELD = "json"
+_HIDDEN = "hidden:"  # each voice has a field of its own, which restoring a backup leaves in place
 _FRESH_SECONDS = 1.0
+
+
+class Presence(NamedTuple):
+    bot: int
+    servers: Set[int]  # that it is in
 
 
 class ServerSettings(Record):
@@ -26,6 +33,7 @@ class ServerSettings(Record):
     voices: dict[int, str] = Field(default_factory=dict)  # by channel
     chimes: dict[int, float] = Field(default_factory=dict)  # by channel: a percentage of messages
     ignored: tuple[int, ...] = ()  # members and roles
+    hidden: tuple[str, ...] = ()  # models and speakers
 
     def allows(self, channel: int, parent: int | None) -> bool:
         """A thread follows its parent."""
@@ -51,25 +59,26 @@ class Servers:
     def get(self, server: int | None) -> ServerSettings:
         if server is None:
             return self.defaults
-        return self._remember(server, self._parse(self._store.get(keys.settings(server), _FIELD)))
+        return self._remember(server, self._parse(self._store.read(keys.settings(server))))
 
     def change(
         self, server: int, edit: Callable[[ServerSettings], dict[str, object]]
     ) -> ServerSettings:
         def apply(fields: Fields) -> ServerSettings:
-            old = self._parse(fields.get(_FIELD))
-            new = old.model_copy(update=(edited := edit(old)))
+            old = self._parse(fields)
+            new = old.but(**(edited := edit(old)))
             # A default is not kept, so that a server follows later changes to the host's.
             own = set(json.loads(fields.get(_FIELD, "{}"))) - edited.keys()
             own |= {name for name, value in edited.items() if value != getattr(self.defaults, name)}
-            fields[_FIELD] = new.model_dump_json(include=own).encode()
+            fields[_FIELD] = new.model_dump_json(include=own - {"hidden"}).encode()
+            _set_hidden(fields, new.hidden)
             return new
 
         return self._remember(server, self._store.change(keys.settings(server), apply))
 
     def keep_only(self, bot: int, servers: Collection[int], left: Collection[int] = ()) -> None:
         """Delete the data of each server that this bot has left, unless another bot is in it."""
-        rosters = {key: self._roster(key) for key in self._store.keys(keys.ALL_BOTS)}
+        rosters = self._rosters()
         before = rosters.pop(own := keys.roster(bot), set()).union(left)
         for server in before.difference(servers, *rosters.values()):
             self._store.drop(keys.server(server))
@@ -79,19 +88,38 @@ class Servers:
                 self._store.delete([own])  # deleting wipes the ids, as overwriting would not
             self._store.put(own, [_FIELD.encode(), json.dumps(sorted(servers)).encode()])
 
-    def _roster(self, key: str) -> set[int]:
-        return set(json.loads(self._store.get(key, _FIELD) or "[]"))
+    def served(self, presence: Presence, listed: Collection[int]) -> set[int]:
+        """The servers that the store's bots serve, or did when last seen. This bot serves only
+        those that are `listed`, if any are."""
+        rosters = self._rosters()
+        own = rosters.pop(keys.roster(presence.bot), set()) | presence.servers
+        return {server for server in own if server in listed or not listed}.union(*rosters.values())
 
-    def _parse(self, stored: bytes | None) -> ServerSettings:
-        return ServerSettings(**self.defaults.model_dump() | json.loads(stored or "{}"))
+    def _rosters(self) -> dict[str, set[int]]:
+        found = self._store.keys(keys.ALL_BOTS)
+        return {key: set(json.loads(self._store.get(key, _FIELD) or "[]")) for key in found}
+
+    def _parse(self, fields: Fields) -> ServerSettings:
+        own = json.loads(fields.get(_FIELD, "{}")) | {"hidden": _hidden(fields)}
+        return ServerSettings(**self.defaults.model_dump() | own)
 
     def _remember(self, server: int, settings: ServerSettings) -> ServerSettings:
         self._last_read[server] = time.monotonic(), settings
         return settings
 
 
+def _hidden(fields: Fields) -> list[str]:
+    return sorted(field.removeprefix(_HIDDEN) for field in fields if field.startswith(_HIDDEN))
+
+
+def _set_hidden(fields: Fields, voices: Collection[str]) -> None:
+    for voice in _hidden(fields):
+        del fields[_HIDDEN + voice]
+    fields.update({_HIDDEN + voice: b"1" for voice in voices})
+
+
 def follow_rename(store: Store, old: str, new: str) -> None:
-    """Servers and channels that chose a model by its old name keep it."""
+    """Servers and channels that chose or hid a model by its old name still do."""
 
     def apply(fields: Fields) -> None:
         own = json.loads(fields[_FIELD])
@@ -100,6 +128,7 @@ def follow_rename(store: Store, old: str, new: str) -> None:
         for channel, voice in own.get("voices", {}).items():
             own["voices"][channel] = renamed(voice, old, new)
         fields[_FIELD] = json.dumps(own).encode()
+        _set_hidden(fields, [renamed(voice, old, new) for voice in _hidden(fields)])
 
     for key in store.keys(keys.ALL_SERVERS):
         if key.endswith(keys.SETTINGS_ENDING):

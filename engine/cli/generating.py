@@ -1,4 +1,4 @@
-"""`prattle markov`, `lstm`, `blend` and `scene`."""
+"""`prattle markov`, `lstm`, `blend`, `ask` and `scene`."""
 
 from random import Random
 from typing import Annotated
@@ -7,12 +7,14 @@ import typer
 from typer import Argument, Option
 
 from engine.cli.terminal import Json, open_catalog, result, tell
+from engine.errors import PrattleError
 from engine.models.voices import choose_voice
 from engine.replies import Reply
 from engine.requests import Generator, Request, length_for, parse_polish, parse_temperature
-from engine.scenes import DEFAULT_LINES, next_line
+from engine.scenes import DEFAULT_LINES, scene_of
 from engine.settings import Settings
 from engine.text.blocklist import standing_words
+from engine.text.care import check_answerable
 
 app = typer.Typer()
 _BATCH = 32
@@ -81,13 +83,39 @@ def _add_command(generator: Generator) -> None:
             allow_copies=allow_copies,
             order=order,
             about=about,
-            blocked=standing_words(Settings.load()),
         )
         _print_replies(request, count, as_json)
 
 
 for _generator in Generator:
     _add_command(_generator)
+
+
+@app.command()
+def ask(
+    voice: Annotated[str, Argument(help="Who answers: a model, a speaker or a mix.")],
+    message: Annotated[str, Argument(help="What to say to them.")],
+    model: Model = None,
+    temperature: Temperature = None,
+    polish: Polish = 1,
+    count: Count = 1,
+    random_seed: RandomSeed = None,
+    as_json: Json = False,
+) -> None:
+    """Say something to a voice, and get its answer."""
+    if not message.strip():
+        raise PrattleError("Give a message to answer.")
+    check_answerable(message)
+    request = Request(
+        generator=Generator.MARKOV,
+        in_reply_to=message,
+        model=model,
+        voice=voice,
+        temperature=temperature,
+        polish=polish,
+        random_seed=random_seed,
+    )
+    _print_replies(request, count, as_json)
 
 
 @app.command()
@@ -101,26 +129,33 @@ def scene(
     random_seed: RandomSeed = None,
     as_json: Json = False,
 ) -> None:
-    """Write a dialogue, in which each line picks up a word of the one before."""
+    """Write a dialogue, in which each line answers the one before."""
+    import asyncio
+
     from engine.service import Engine
 
-    settings, seeds, said = Settings.load(), Random(random_seed), list[Reply]()
-    rules = {
-        "model": model,
-        "temperature": temperature,
-        "polish": polish,
-        "blocked": standing_words(settings),
-    }
+    settings = Settings.load()
+    asked = Request(
+        generator=Generator.MARKOV,
+        about=about,
+        model=model,
+        temperature=temperature,
+        polish=polish,
+        random_seed=random_seed,
+        blocked=standing_words(settings),
+    )
+
+    async def play(engine: Engine) -> None:
+        async def answer(request: Request) -> Reply:
+            return engine.ask(request)
+
+        async for line in scene_of(answer, asked, voices, lines):
+            result(as_json, _data(line) | {"speaker": line.speaker}, f"{line.speaker}: {line.text}")
+
     with open_catalog() as catalog:
         for voice in voices:  # so that a mistake is found before anything is printed
             choose_voice(catalog, "markov", voice, model)
-        engine = Engine(catalog.store, settings.cache_mb)
-        for _ in range(lines):
-            seeded = rules | {"random_seed": seeds.getrandbits(63)}
-            said.append(
-                line := engine.ask(next_line(voices, said, about).model_copy(update=seeded))
-            )
-            result(as_json, _data(line) | {"speaker": line.speaker}, f"{line.speaker}: {line.text}")
+        asyncio.run(play(Engine(catalog.store, settings.cache_mb)))
 
 
 def _data(reply: Reply) -> dict[str, object]:
@@ -130,15 +165,16 @@ def _data(reply: Reply) -> dict[str, object]:
 def _print_replies(request: Request, count: int, as_json: bool) -> None:
     from engine.service import Engine
 
-    seeds = Random(request.random_seed)
+    settings, seeds = Settings.load(), Random(request.random_seed)
+    request = request.but(blocked=standing_words(settings))
 
     def another() -> Request:
         if request.random_seed is None:
             return request
-        return request.model_copy(update={"random_seed": seeds.getrandbits(63)})
+        return request.but(random_seed=seeds.getrandbits(63))
 
     with open_catalog() as catalog:
-        engine, noted = Engine(catalog.store, Settings.load().cache_mb), False
+        engine, noted = Engine(catalog.store, settings.cache_mb), False
         for done in range(0, count, _BATCH):
             for reply in engine.answer([another() for _ in range(min(_BATCH, count - done))]):
                 data = _data(reply.checked()) | {"temperature": request.temperature_used}

@@ -7,9 +7,9 @@ import typer
 
 from engine.cli.terminal import Json, Name, Replace, open_catalog, result, tell
 from engine.errors import PrattleError
-from engine.models import publishing
+from engine.models import audience, publishing
 from engine.models.catalog import NO_MODEL
-from engine.models.records import in_bits, parse_servers
+from engine.models.records import in_bits
 
 app = typer.Typer()
 
@@ -23,6 +23,7 @@ def models(as_json: Json = False) -> None:
                 data = model.model_dump(exclude={str(k): {"speakers", "loss"} for k in model.parts})
                 if model.lstm:
                     data["lstm"]["bits_per_byte"] = in_bits(model.lstm.loss)
+                data["private"] = model.private
                 data["default"] = model is catalog.choose(None, None)
                 data["speakers"] = [
                     {"name": s.name, "messages": s.messages, "voice": f"{name}/{s.key}"}
@@ -51,9 +52,9 @@ def limit(
 ) -> None:
     """Say in which Discord servers a model may be used."""
     with open_catalog() as catalog:
-        name = catalog.limit(name, chosen := parse_servers(servers))
-    where = "every server" if chosen == "all" else ", ".join(map(str, chosen))
-    result(as_json, {"name": name, "servers": chosen}, f"{name} may now be used in {where}.")
+        model = catalog.limit(name, audience.parse_servers(servers))
+    data = {"name": model.name, "servers": model.servers}
+    result(as_json, data, f"{model.name} is now {audience.describe(model)}.")
 
 
 @app.command()
@@ -85,7 +86,7 @@ def import_(
     from engine.transfer import import_model
 
     with open_catalog() as catalog:
-        name = import_model(catalog, file, name, replace=replace).name
+        name = import_model(catalog, file, name, tell, replace=replace).name
     result(as_json, {"name": name}, f"Imported {name}.")
 
 
@@ -107,5 +108,5 @@ def restore(file: Path, replace: Replace = False, as_json: Json = False) -> None
     from engine.transfer import restore
 
     with open_catalog() as catalog:
-        names = restore(catalog, file, replace=replace)
+        names = restore(catalog, file, tell, replace=replace)
     result(as_json, {"names": names}, f"Restored {', '.join(names)}.")

@@ -8,17 +8,20 @@ from engine.markov.rows import Row
 from engine.markov.seeds import Seed
 from engine.markov.votes import Tallies, transitions
 from engine.models import keys
+from engine.models.privacy import LEAST_MESSAGES
 from engine.models.records import Access
 from engine.models.voices import Voice
 from engine.replies import Distribution, Next, Overview, Reply, TableSummary, Taught
 from engine.requests import NextTokens, Query, StepsTaken, Tables, VoteFactors
 from engine.stores import Store
+from engine.text.contacts import first_contact
 from engine.text.tokens import END, START, Context, Unit
+from engine.writing.discretion import Discretion
 
 _MARKERS = {START: "⟨start⟩", END: "⟨end⟩"}
 
 
-def look_up(store: Store, voice: Voice, query: Query) -> Reply:
+def look_up(store: Store, voice: Voice, query: Query, discretion: Discretion | None) -> Reply:
     (share, *others), part = voice.shares, voice.models[0].markov
     assert part
     chain = Chain(store, part, speaker=share.speaker)
@@ -31,10 +34,7 @@ def look_up(store: Store, voice: Voice, query: Query) -> Reply:
         case _ if others:
             raise PrattleError("A mix has no tables of its own. Inspect one voice at a time.")
         case NextTokens():
-            # What one person said once, in private, is not for a channel to read.
-            least = 2 if part.origin.from_chats and query.access is not Access.HOST else 1
-            shown = distribution(chain, query.context, query.temperature, query.top, least)
-            return Reply.about(voice, distribution=shown)
+            return Reply.about(voice, distribution=distribution(chain, query, discretion))
         case Tables():
             return Reply.about(voice, overview=overview(chain, query.top))
     raise TypeError(type(query))
@@ -45,17 +45,23 @@ def _label(unit: Unit, tokens: Context) -> str:
     return unit.spell([_MARKERS.get(token, token) for token in tokens])
 
 
-def distribution(
-    chain: Chain, text: str, temperature: float, top: int | None, least: int = 1
-) -> Distribution:
-    """Only what occurred `least` times is shown, be it a context or a token."""
-    seed = Seed(chain, text, chain.order)
+def distribution(chain: Chain, query: NextTokens, discretion: Discretion | None) -> Distribution:
+    """A member is shown no contact, and of a private model no rare word, context or step."""
+    least, temperature = LEAST_MESSAGES if discretion else 1, query.temperature
+    knows = discretion.knows if discretion and chain.unit is Unit.WORD else lambda _: True
+
+    def is_shown(token: str, count: int) -> bool:
+        text = chain.unit.spell([*context, token])
+        is_contact = query.access is not Access.HOST and first_contact(text) is not None
+        return count >= least and (token == END or knows(token)) and not is_contact
+
+    seed = Seed(chain, query.context, chain.order, knows)
     context, tokens = seed.known, seed.tokens
     while context and _row(chain, context).items()[0][1] < least:
         context = context[1:]
     row = _row(chain, context or (START,))
     pairs = row.items()
-    ranked = zip(pairs[:top], row.probabilities(temperature), strict=False)
+    ranked = zip(pairs[: query.top], row.probabilities(temperature), strict=False)
     note = _pruning_note(chain) if len(context) < min(len(tokens), chain.order) else ""
     if not context:
         note = "No end of that context is known, so this is how messages start."
@@ -64,8 +70,8 @@ def distribution(
         temperature,
         sum(count for _, count in pairs),
         len(pairs),
-        [Next(_label(chain.unit, (t,)), n, chance) for (t, n), chance in ranked if n >= least],
-        f"{note} What was said only once is left out.".lstrip() if least > 1 else note,
+        [Next(_label(chain.unit, (t,)), n, chance) for (t, n), chance in ranked if is_shown(t, n)],
+        f"{note} What was seldom said is left out.".lstrip() if discretion else note,
     )
 
 
@@ -107,12 +113,7 @@ def _counted(chain: Chain, order: int) -> list[tuple[str, int]]:
 
 def _totals(chain: Chain, order: int) -> list[tuple[str, int]]:
     """Each context, as its tokens with spaces between, and its uses; the commonest first."""
-    totals = {
-        chain.unit.context(field.decode()): sum(count for _, count in Row(row).items())
-        for batch in chain.store.scan(chain.key(order))
-        for field, row in zip(batch[::2], batch[1::2], strict=True)
-    }
-    return Counter(totals).most_common()
+    return Counter(chain.uses(order)).most_common()
 
 
 def _taught(chain: Chain, tallies: Tallies, top: int) -> Taught:

@@ -1,51 +1,28 @@
-"""The words that each speaker is given to. A row in the network is too little to hold those."""
+"""Each speaker's habits, kept beside the network. A row in that is too little to hold them."""
 
 import json
-import math
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable
+from dataclasses import asdict
 
-from engine.cache import Cached
 from engine.errors import DamageError
 from engine.models import keys
-from engine.models.records import Version
+from engine.models.records import Speaker, Version
 from engine.stores import Store
-
-_DOUBT = 1000  # words at the corpus's own rates, which are added to each speaker's
-_KEPT = 2000  # of a speaker's commonest words
-_OTHERS = ""  # stands for every word that is not listed
+from engine.writing.habits import Habits
 
 
-class Habits(Cached):
-    def __init__(self, store: Store, version: Version, speaker: str) -> None:
-        try:
-            self._odds: dict[str, float] = json.loads(
-                store.get(version.key(keys.HABITS), speaker) or ""
-            )
-        except ValueError:
-            raise DamageError("a speaker's words are missing") from None
-
-    @property
-    def size(self) -> int:
-        return 150 * len(self._odds)
-
-    def log_odds(self, word: str) -> float:
-        """How much likelier a word is from this speaker than from anyone."""
-        return self._odds.get(word, self._odds[_OTHERS])
+def save(store: Store, version: Version, habits: Iterable[tuple[Speaker, Habits]]) -> None:
+    rows = ((it.key, json.dumps(asdict(own), ensure_ascii=False)) for it, own in habits)
+    store.put_all((version.key(keys.HABITS), list(map(str.encode, row))) for row in rows)
 
 
-def save(
-    store: Store, version: Version, said: Mapping[str, Counter[str]], everyone: Counter[str]
-) -> None:
-    total = everyone.total()
-
-    def listed(own: Counter[str]) -> bytes:
-        odds = {word: count * total / everyone[word] for word, count in own.most_common(_KEPT)}
-        size = own.total() + _DOUBT
-        logs = {
-            w: round(math.log((x + _DOUBT) / size), 2) for w, x in (odds | {_OTHERS: 0}).items()
-        }
-        return json.dumps(logs, ensure_ascii=False).encode()
-
-    key = version.key(keys.HABITS)
-    store.put_all((key, [speaker.encode(), listed(own)]) for speaker, own in said.items())
+def load(store: Store, version: Version, speaker: Speaker) -> Habits:
+    """Format 2 has only log odds, the commonest word first, so there Zipf's law gives counts."""
+    try:
+        stored = json.loads(store.get(version.key(keys.HABITS), speaker.key) or "")
+    except ValueError:
+        raise DamageError("a speaker's words are missing") from None
+    if "log_odds" in stored:
+        return Habits(**stored)
+    counts = {word: speaker.messages / rank for rank, word in enumerate(stored, 1)}
+    return Habits.of(stored, counts, speaker.messages)

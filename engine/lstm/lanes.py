@@ -1,7 +1,6 @@
 """An LSTM in many lanes, for the search. Only the words of its corpus and its seed get through."""
 
-from collections.abc import Callable, Sequence
-from random import Random
+from collections.abc import Sequence, Set
 
 import numpy as np
 import torch
@@ -9,53 +8,49 @@ from torch import Tensor
 
 from engine.lstm import archive
 from engine.lstm.sampler import Sampler
+from engine.requests import Generator
 from engine.text.stream import BOUNDARY
-from engine.text.tokens import END, Unit
+from engine.text.tokens import Unit
 from engine.text.words import words_in
+from engine.writing.judging import Job
+from engine.writing.tokens import ENDING, Token, read, recall
 
-_LONGEST_WORD = 18  # bytes
+_LONGEST_WORD = 36  # bytes, of which Cyrillic takes two a letter
 _BLENDED = 3  # bytes, which all but choose the word; n-grams for the rest would double the time
+_WARMER = 0.36  # a critic makes text plainer, as cooling does, so its words are drawn warmer
 
 
 class LstmLanes:
     count = 1
 
-    def __init__(
-        self,
-        sampler: Sampler,
-        memory: list[Tensor],
-        merit: Callable[[str], float | None],
-        temperature: float,
-        blend: bool,
-        random: Random,
-    ) -> None:
-        """`merit` is a word's, or none for a word that is not allowed."""
-        self._sampler, self._merit = sampler, merit
-        self._temperature, self._blended = temperature, _BLENDED * blend
-        self._noise = np.random.default_rng(random.getrandbits(64))
-        self._ended = [False]
-        self._memory = memory
+    def __init__(self, sampler: Sampler, memory: list[Tensor], job: Job, known: Set[str]) -> None:
+        """`known` has the corpus's words, or none if they are not on record."""
+        request = job.request
+        self._sampler, self._memory, self._ended = sampler, memory, [False]
+        self._known, self._seeded, self._critic = known, set(words_in(request.seed)), job.critic
+        self._temperature = request.temperature_used * (1 + _WARMER * min(1, request.steering))
+        self._blended = _BLENDED * (request.generator is Generator.BLEND)
+        self._noise = np.random.default_rng(job.random.getrandbits(64))
 
-    def extend(self, parents: Sequence[int]) -> tuple[list[str], list[float]]:
+    def extend(self, parents: Sequence[int]) -> list[Token | None]:
         noise = torch.from_numpy(self._noise.random((_LONGEST_WORD, len(parents)), np.float32))
         with archive.running():
             self._memory, written = self._sampler.words(
                 self._memory, list(parents), self._temperature, noise, self._blended
             )
         drawn = list(map(bytes, written))
-        judged = [
-            (END, 0.0) if self._ended[p] else self._judge(d)
-            for p, d in zip(parents, drawn, strict=True)
-        ]
+        pairs = zip(parents, drawn, strict=True)
+        tokens = [ENDING if self._ended[parent] else self._token(word) for parent, word in pairs]
         self._ended = [word.endswith(BOUNDARY) for word in drawn]
-        return [token for token, _ in judged], [merit for _, merit in judged]
+        return tokens
 
-    def _judge(self, drawn: bytes) -> tuple[str, float]:
-        """A word's token and its merit; no token if it is unfinished, or not allowed."""
+    def _token(self, drawn: bytes) -> Token | None:
+        """None if it is unfinished, or not allowed."""
         if not (drawn[-1:].isspace() or drawn.endswith(BOUNDARY)):
-            return "", 0
+            return None
         text = drawn[:-1].decode()
-        tokens, merits = Unit.WORD.tokenise(text), list(map(self._merit, words_in(text)))
-        if len(tokens) != 1 or None in merits:
-            return "", 0
-        return tokens[0], sum(filter(None, merits))
+        if len(names := Unit.WORD.tokenise(text)) != 1:
+            return None
+        if not (unknown := set(words_in(text)) - self._known):
+            return recall(names[0], self._critic)
+        return read(names[0], self._critic) if unknown <= self._seeded or not self._known else None

@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 
 import numpy as np
@@ -12,30 +11,30 @@ from torch import Tensor
 
 from engine.cache import Cache
 from engine.errors import DamageError
-from engine.lstm import archive, warm_ups, weights
-from engine.lstm.diction import Diction
+from engine.lstm import archive, habits, known_words, warm_ups, weights
 from engine.lstm.lanes import LstmLanes
 from engine.models import keys
-from engine.models.records import LstmPart, Model
+from engine.models.records import LstmPart, Model, Speaker
 from engine.models.voices import Share, Voice
 from engine.requests import Generator, Request
 from engine.stores import Store
 from engine.text.stream import BOUNDARY
 from engine.text.tokens import Unit
 from engine.text.words import words_of
-from engine.writing.critic import network
-from engine.writing.judging import Candidate, Job
-from engine.writing.search import Lanes, Tuning
-from engine.writing.writer import Writer
+from engine.writing.critic.choosing import listed
+from engine.writing.critic.network import Critic
+from engine.writing.habits import Habits
+from engine.writing.judging import Candidate, Job, Opening
+from engine.writing.search import Lanes
+from engine.writing.writer import Tuning, Writer
 
 _MAX_CHARACTER_BYTES = 4
 _RECALLED = 160  # bytes; what lies further back has next to no effect on the next sentence
 _REAL_SHARE = 0.6  # of the letters that it writes must be in real words, for it to be any use
 _TUNING = {
-    Generator.LSTM: Tuning(strength=1.9, paths=5, draws=30, long=12, rare=0.35),
-    Generator.BLEND: Tuning(strength=1.9, paths=4, draws=20, long=12, rare=0.2),
+    Generator.LSTM: Tuning(grammar=2.0, unlisted=0.45, paths=5, draws=30, long=12, habits=0.15),
+    Generator.BLEND: Tuning(grammar=2.0, unlisted=0.3, paths=4, draws=20, long=12, habits=0.15),
 }
-_WARMER = 0.3  # the critic makes text plainer, as cooling does, so its words are drawn warmer
 
 
 class LstmWriter(Writer[LstmPart, Job]):
@@ -59,6 +58,8 @@ class LstmWriter(Writer[LstmPart, Job]):
         weights.load(store, part.version)
         if store.size(part.version.key(keys.HABITS)) != len(part.speakers):
             raise DamageError("a speaker's words are missing")
+        if part.has_critic:
+            Critic(store.get_blob(part.version.key(keys.CRITIC)))
 
     @staticmethod
     def compile(store: Store, part: LstmPart) -> None:
@@ -91,31 +92,34 @@ class LstmWriter(Writer[LstmPart, Job]):
             )
         return [_candidate(job, bytes(drawn)) for job, drawn in zip(jobs, written, strict=True)]
 
-    def lanes(self, job: Job, plain: Candidate) -> tuple[Candidate, Lanes]:
-        request, given = job.request, job.given
-        continues = bool(given and plain.messages[0])
+    def lanes(self, job: Job, opening: Opening) -> Lanes:
         # The gap is given, or the seed's last word would grow.
-        gap = b" " if continues else BOUNDARY * bool(given)
-        prompt = job.random.choice(self._warm_ups) + given.rstrip().encode() + gap
-        merit = self._diction.merits(job.voice, request.seed)
-        temperature = request.temperature_used * (1 + _WARMER * min(1, request.steering))
-        blend = request.generator is Generator.BLEND
+        gap = b" " if opening.continues else BOUNDARY * bool(job.given)
+        prompt = job.random.choice(self._warm_ups) + job.given.rstrip().encode() + gap
         with archive.running():
             memory = self._sampler.read(list(prompt[-_RECALLED:]), self._voice(job))
-        lanes = LstmLanes(self._sampler, memory, merit, temperature, blend, job.random)
-        return replace(plain, messages=[""] * (bool(given) and not continues)), lanes
+        return LstmLanes(self._sampler, memory, job, self._known)
+
+    def habits(self, voice: Voice) -> list[tuple[Habits, float]]:
+        version = self._model.parts["lstm"].version
+
+        def of(speaker: Speaker) -> Habits:
+            load = partial(habits.load, self._store, version, speaker)
+            return self._cache.get((version.nonce, "habits", speaker), load)
+
+        return [(of(share.speaker), share.weight) for share in voice.shares if share.speaker]
 
     def tuning(self, job: Job) -> Tuning:
         return _TUNING[job.request.generator]
 
     def common_tokens(self) -> Iterable[tuple[str, int]]:
-        return Counter(filter(self._diction.allows, self._sample)).items()
+        return Counter(filter(self._knows, self._sample)).items()
 
     @cached_property
     def caveat(self) -> str:
-        english = network.load().vocabulary
-        real = (word for word in self._sample if self._diction.allows(word) or word in english)
-        can_spell = sum(map(len, real)) > _REAL_SHARE * sum(map(len, self._sample))
+        unknown = [word for word in self._sample if not self._knows(word)]
+        invented = (word for word in unknown if word not in listed("en"))  # as the base knows
+        can_spell = sum(map(len, invented)) < (1 - _REAL_SHARE) * sum(map(len, self._sample))
         return "" if can_spell else "This LSTM cannot write real words yet. Try markov."
 
     @cached_property
@@ -123,7 +127,7 @@ class LstmWriter(Writer[LstmPart, Job]):
         """The words of some plain text, which is the same every time."""
         request = Request(generator=Generator.LSTM, fill=True)
         voice = Voice((Share(self._model),))
-        jobs = [Job(request, voice, (), Random(n), "", 80, 0) for n in range(16)]
+        jobs = [Job(request, voice, (), None, None, Random(n), "", 80, 0) for n in range(16)]
         text = " ".join(message for each in self.draw(jobs) for message in each.messages)
         return list(words_of(Unit.WORD.tokenise(text)))
 
@@ -135,10 +139,13 @@ class LstmWriter(Writer[LstmPart, Job]):
         return rows / rows.sum()
 
     @cached_property
-    def _diction(self) -> Diction:
-        diction = Diction(self._store, self._model, self._cache)
-        self._size += diction.size
-        return diction
+    def _known(self) -> frozenset[str]:
+        words = known_words.load(self._store, self._model)
+        self._size += 100 * len(words)
+        return words
+
+    def _knows(self, word: str) -> bool:
+        return word in self._known or not self._known
 
     def _prompt(self, job: Job) -> list[int]:
         """Temperature 0 has one answer, so it always has the same warm-up."""
@@ -149,4 +156,6 @@ class LstmWriter(Writer[LstmPart, Job]):
 def _candidate(job: Job, drawn: bytes) -> Candidate:
     messages = drawn.removesuffix(BOUNDARY).split(BOUNDARY)
     texts = [""] * job.after_end + [message.decode() for message in messages]
-    return Candidate(job.given, texts, drawn.endswith(BOUNDARY))
+    return Candidate(
+        Opening(job.given, bool(job.given and texts[0])), texts, drawn.endswith(BOUNDARY)
+    )

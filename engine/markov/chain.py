@@ -6,7 +6,7 @@ from itertools import count, islice, takewhile
 
 from engine.cache import Cached
 from engine.errors import DamageError
-from engine.markov.rows import Row
+from engine.markov.rows import Row, decoded
 from engine.markov.tables import OrderTable
 from engine.models.records import MAX_ORDER, MarkovPart, Speaker
 from engine.stores import Store
@@ -85,6 +85,14 @@ class Chain(Cached):
         pages = takewhile(bool, (self.store.get(key, str(page)) for page in count()))
         return list(islice((pair for page in pages for pair in Row(page or b"").items()), top))
 
+    def uses(self, order: int) -> dict[str, int]:
+        """How often each context was used, by its tokens with spaces between. It reads them all."""
+        return {
+            self.unit.context(decoded(field)): sum(map(int, row.split(b" ")[::2]))
+            for batch in self.store.scan(self.key(order))
+            for field, row in zip(batch[::2], batch[1::2], strict=True)
+        }
+
     def state(self, context: Context, order: int, row: Row | None = None) -> State:
         """The state of a walk of this order."""
         states = self._states[order]
@@ -95,10 +103,12 @@ class Chain(Cached):
         return states[context]
 
     def known(self, contexts: Sequence[Context], order: int) -> list[State | None]:
-        """The states of those that have rows, among contexts of one length. One round trip."""
+        """The states of those that have rows, with a round trip for each length."""
         states, unknown = self._states[order], self._unknown
-        if new := [c for c in dict.fromkeys(contexts) if c not in states and c not in unknown]:
-            for context, row in zip(new, self.stored_many(new), strict=True):
+        new = [c for c in dict.fromkeys(contexts) if c not in states and c not in unknown]
+        for size in set(map(len, new)):
+            alike = [context for context in new if len(context) == size]
+            for context, row in zip(alike, self.stored_many(alike), strict=True):
                 if row:
                     self.state(context, order, row)
                 else:

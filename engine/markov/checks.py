@@ -18,6 +18,8 @@ def check_sizes(store: Store, part: MarkovPart) -> None:
         for order, contexts in enumerate(chain.contexts, 1):
             if store.size(chain.key(order)) != contexts:
                 raise DamageError(f"rows of order {order} are missing")
+    if store.size(part.version.key(keys.SENTENCES)) != part.stocks:
+        raise DamageError("a voice's sentences are missing")
     for table in (keys.order(0), keys.SPELLINGS, keys.LEAD_INS, keys.COMMONEST):
         if not store.size(part.version.key(table)):
             raise DamageError(f"its table {table} is missing")

@@ -1,12 +1,12 @@
 """From a seed as someone typed it to a context that the chain knows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from engine.markov.chain import Chain
 from engine.markov.lexicon import Lexicon
 from engine.text.folding import fold_text
-from engine.text.tokens import START, Context, Unit
+from engine.text.tokens import END, START, Context, Unit
 
 _SPELLINGS_TRIED = 4
 _RESPELLED = {Unit.WORD: 11, Unit.CHAR: 70}  # as long as a copy can be and not yet be caught
@@ -14,10 +14,13 @@ _ENDS_TRIED = {Unit.WORD: 8, Unit.CHAR: 1}  # passing over a character would lan
 
 
 class Seed:
-    def __init__(self, chain: Chain, text: str, order: int) -> None:
+    def __init__(self, chain: Chain, text: str, order: int, knows: Callable[[str], bool]) -> None:
         """`order` is that of the walk which is to continue it."""
         self._chain, self._order, self.text = chain, order, text
-        self.tokens = chain.unit.tokenise(text.strip() if chain.unit is Unit.WORD else text)
+        if chain.unit is Unit.WORD:  # no context holds an end, so that stands for an unknown word
+            self.tokens = [t if knows(t) else END for t in Unit.WORD.tokenise(text.strip())]
+        else:
+            self.tokens = chain.unit.tokenise(text)
 
     @cached_property
     def known(self) -> Context:
@@ -56,6 +59,7 @@ def familiarity(chain: Chain, text: str) -> tuple[bool, int]:
 def _known_suffix(chain: Chain, tokens: Sequence[str], limit: int) -> Context:
     """The longest end of `tokens` that the chain could write, respelled where needed."""
     typed, order = tuple(tokens[-limit:]), chain.order
+    typed = typed[max((n for n, t in enumerate(typed, 1) if t == END), default=0) :]
     if not typed or (len(typed) <= order and chain.stored(typed)):
         return typed
     *earlier, last = _spellings(chain, typed)

@@ -27,7 +27,7 @@ _WORTH = {1: 3, 0: 0, -1: -1}  # of a vote, in its panel's tally
 _DISLIKE = 0.1  # of a step, for a panel whose tally is negative
 
 
-class Leaning(NamedTuple):
+class Factors(NamedTuple):
     factors: Mapping[str, float]
     ceiling: float  # no token's factor is higher, the unlisted ones' included
 
@@ -38,7 +38,7 @@ class Leaning(NamedTuple):
         return min(self.factors.get(token, 1.0), limit) / min(self.ceiling, limit)
 
 
-Leanings = Mapping[Context, Leaning]
+FactorsByContext = Mapping[Context, Factors]
 
 
 def transitions(unit: Unit, text: str, given: int) -> set[str]:
@@ -93,8 +93,8 @@ class Tallies:
                     found[tuple(field.decode().split(" "))] = value
         return found
 
-    def leanings(self) -> Leanings:
+    def by_context(self) -> FactorsByContext:
         grouped: dict[Context, dict[str, float]] = defaultdict(dict)
         for tokens, value in self.factors().items():
             grouped[tokens[:-1]][tokens[-1]] = value
-        return {key: Leaning(row, max(1.0, *row.values())) for key, row in grouped.items()}
+        return {key: Factors(row, max(1.0, *row.values())) for key, row in grouped.items()}

@@ -1,6 +1,7 @@
 """A loaded chain, and the walk over it and others that speaks a voice."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 
@@ -8,21 +9,25 @@ from engine.cache import Cache, Cached
 from engine.errors import PrattleError
 from engine.markov import checks, seeds
 from engine.markov.chain import Chain
-from engine.markov.english import English
-from engine.markov.mixing import Mix, Strand
+from engine.markov.lanes import ChainLanes
+from engine.markov.mixing import Mix
 from engine.markov.passages import Passage
-from engine.markov.votes import Leanings, Tallies
+from engine.markov.stand_ins import StandIns
+from engine.markov.votes import FactorsByContext, Tallies
 from engine.markov.walk import Walker
 from engine.models.records import MarkovPart, Model
-from engine.models.voices import Share
+from engine.models.voices import Share, Voice
 from engine.stores import Store
-from engine.text.tokens import Unit
-from engine.writing.judging import Candidate, Job
-from engine.writing.search import Lanes, Tuning
-from engine.writing.writer import Writer
+from engine.text.tokens import END, START, Unit
+from engine.text.words import count_words
+from engine.writing.critic.choosing import COMMONEST
+from engine.writing.habits import Habits
+from engine.writing.judging import Candidate, Job, Opening
+from engine.writing.search import Lanes
+from engine.writing.writer import Tuning, Writer
 
-_TUNING = Tuning(strength=1.3, paths=16, draws=80, long=16, rare=1.3)
-_TELLING_TOKENS = 300
+_TUNING = Tuning(grammar=1.55, unlisted=1.1, paths=16, draws=80, long=16)
+_STAND_INS, _COUNTED = 2000, 20_000  # of its commonest tokens
 _FEW_TOKENS = 400  # a speaker who said so few takes half of their steps from the whole model
 
 
@@ -50,40 +55,66 @@ class MarkovWriter(Writer[MarkovPart, Passage]):
     def start(self, job: Job) -> Passage:
         request, writers = job.request, list(map(self._writer, job.voice.models))
         order = _order(job, min((writer._chain.part for writer in writers), key=lambda p: p.order))
-        strands = []
-        for number, share in enumerate(job.voice.shares):
-            leanings = self._leanings(request.server, share.model)
-            for place, (chain, weight) in enumerate(self._chains(share)):
-                own = Walker(chain, order, request.temperature_used, job.random, leanings)
-                strands.append(Strand(own, weight, None if place else number))
+        walkers = []
+        for share in job.voice.shares:
+            factors = self._factors(request.server, share.model)
+            for chain, weight in self._chains(share):
+                own = Walker(chain, order, request.temperature_used, job.random, factors)
+                walkers.append((own, weight))
         is_cold = request.temperature_used == 0
-        walker = Mix(strands, is_cold, job.random) if len(strands) > 1 else strands[0].walker
+        walker = Mix(walkers, is_cold, job.random) if len(walkers) > 1 else walkers[0][0]
         # Seeds and topics are looked up in one model: that which knows them best.
         cue = request.about or request.in_reply_to or job.given
         home = self
         if len(writers) > 1:
             job.random.shuffle(writers)
             home = max(writers, key=lambda writer: seeds.familiarity(writer._chain, cue))
-        return Passage(home._chain, job, walker, lambda: home._english)
+        return Passage(home._chain, job, walker, partial(home._stand_ins, job))
 
     def draw(self, starts: Sequence[Passage]) -> list[Candidate]:
         return [start.draw() for start in starts]
 
-    def lanes(self, start: Passage, plain: Candidate) -> tuple[Candidate, Lanes] | None:
-        return start.lanes(plain)
+    def lanes(self, start: Passage, opening: Opening) -> Lanes:
+        return ChainLanes(start.walker, start.job, opening.contexts or [(START,)])
+
+    def habits(self, voice: Voice) -> list[tuple[Habits, float]]:
+        """Each against everyone in the voice's models, of which each counts alike."""
+        writers = list(map(self._writer, voice.models))
+
+        def counted(share: Share) -> Habits:
+            home, everyone = self._writer(share.model), Counter[str]()
+            for writer in writers:
+                scale = home._words.total() / writer._words.total()
+                everyone.update({word: round(n * scale) for word, n in writer._words.items()})
+            if not share.speaker:
+                return Habits.counted(home._words, everyone, 0)
+            said = next(self._chains(share))[0].uses(1)
+            messages = said.pop(START)
+            return Habits.counted(count_words(said.items()), everyone, messages)
+
+        versions = tuple(writer._chain.part.version.nonce for writer in writers)
+        return [
+            (self._cache.get((versions, share.name), partial(counted, share)), share.weight)
+            for share in voice.shares
+            if share.speaker or len(writers) > 1
+        ]
 
     def tuning(self, job: Job) -> Tuning:
         return _TUNING
 
-    def understood(self, job: Job) -> bool:
-        return all(self._writer(model).is_english for model in job.voice.models)
-
     def common_tokens(self) -> Iterable[tuple[str, int]]:
-        return self._chain.vocabulary(_TELLING_TOKENS) if self._chain.unit is Unit.WORD else []
+        return self._chain.vocabulary(COMMONEST) if self._chain.unit is Unit.WORD else []
 
     @cached_property
-    def _english(self) -> English | None:
-        return English(self._chain) if self.is_english else None
+    def _words(self) -> Counter[str]:
+        return count_words(it for it in self._chain.vocabulary(_COUNTED) if it[0] != END)
+
+    def _stand_ins(self, job: Job) -> StandIns:
+        def load() -> StandIns:
+            assert job.critic
+            return StandIns(job.critic, [token for token, _ in self._chain.vocabulary(_STAND_INS)])
+
+        return self._cache.get((self._chain.part.version.nonce, job.critic), load)
 
     def _writer(self, model: Model) -> "MarkovWriter":
         return self.of(self._store, model, "markov", self._cache)
@@ -100,19 +131,19 @@ class MarkovWriter(Writer[MarkovPart, Passage]):
             )
         yield whole, share.weight * borrowed
 
-    def _leanings(self, server: int | None, model: Model) -> Leanings:
+    def _factors(self, server: int | None, model: Model) -> FactorsByContext:
         if server is None:
             return {}
         tallies = Tallies(self._store, server, model.name)
         if (revision := tallies.revision()) is None:
             return {}
-        return self._cache.get(revision, lambda: _Learned(tallies.leanings())).leanings
+        return self._cache.get(revision, lambda: _Learned(tallies.by_context())).factors
 
 
 class _Learned(Cached):
-    def __init__(self, leanings: Leanings) -> None:
-        self.leanings = leanings
-        self._size = 1000 + 500 * sum(len(leaning.factors) for leaning in leanings.values())
+    def __init__(self, factors: FactorsByContext) -> None:
+        self.factors = factors
+        self._size = 1000 + 500 * sum(len(voted.factors) for voted in factors.values())
 
     @property
     def size(self) -> int:

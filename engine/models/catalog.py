@@ -1,7 +1,7 @@
 """The catalog: one small hash that says which models exist and which versions are theirs."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import lru_cache
 from typing import TypeVar
@@ -9,9 +9,10 @@ from typing import TypeVar
 from pydantic import ValidationError
 
 from engine.errors import DamageError, PrattleError, UnknownNameError, did_you_mean
-from engine.models import keys
-from engine.models.records import FORMAT, Access, Kind, Model, ServerLimit
+from engine.models import audience, keys
+from engine.models.records import FORMAT, Access, Kind, Model, ServerLimit, Speaker
 from engine.stores.base import REVISION, Fields, Moves, Store
+from engine.text.contacts import first_contact
 
 MODEL, DEFAULT = "model:", "default"
 NO_MODEL = "There is no model yet.", "Make one with prattle train or prattle demo."
@@ -24,7 +25,9 @@ class Catalog:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.fields: Fields = {}
-        self._asker: tuple[int | None, Access] = None, Access.HOST
+        self._server: int | None = None
+        self._access = Access.HOST
+        self._hidden: Collection[str] = ()
 
     def refresh(self) -> "Catalog":
         if self.store.get(keys.CATALOG, REVISION) != self.fields.get(REVISION):
@@ -36,11 +39,20 @@ class Catalog:
         self.refresh()
         return result
 
-    def seen_from(self, server: int | None, access: Access) -> "Catalog":
-        """The same catalog, in which the models that may not be used there do not exist."""
+    def seen_from(
+        self, server: int | None, access: Access, hidden: Collection[str] = ()
+    ) -> "Catalog":
+        """The same catalog, in which the voices that may not be used there do not exist."""
         seen = Catalog(self.store)
-        seen.fields, seen._asker = self.fields, (server, access)
+        seen.fields, seen._server, seen._access, seen._hidden = self.fields, server, access, hidden
         return seen
+
+    def speakers(self, model: Model) -> list[Speaker]:
+        """An earlier release left some phone numbers in names."""
+        shown = [it for it in model.speakers if hiding_name(model, it) not in self._hidden]
+        if self._access is Access.HOST:
+            return shown
+        return [it for it in shown if first_contact(it.name) is None]
 
     def names(self) -> list[str]:
         stored = (field.removeprefix(MODEL) for field in self.fields if field.startswith(MODEL))
@@ -62,11 +74,12 @@ class Catalog:
         raise UnknownNameError(f"There is no model of that name.{listed}")
 
     def _has(self, name: str) -> bool:
-        stored, (server, access) = self.fields.get(MODEL + name), self._asker
-        if stored is None or access is Access.HOST:
-            return stored is not None
+        if (stored := self.fields.get(MODEL + name)) is None or name in self._hidden:
+            return False
+        if self._access is Access.HOST:
+            return True
         with suppress(PrattleError):  # an unreadable record does not say who may see it
-            return parse(name, stored).serves(server, access)
+            return parse(name, stored).serves(self._server)
         return False
 
     def get(self, name: str) -> Model:
@@ -115,7 +128,8 @@ class Catalog:
                 model = self.get(name)
                 title = f"{name} (default)" if model is default else name
                 facts = [*map(str, model.parts.values())]
-                facts += [f"{len(model.speakers)} speakers"] * bool(model.speakers)
+                facts += [f"{len(speakers)} speakers"] if (speakers := self.speakers(model)) else []
+                facts += [audience.describe(model)] * (self._access is Access.HOST)
                 lines.append((name, model, f"{title}: {'; '.join(facts)}"))
             except PrattleError as error:
                 lines.append((name, None, str(error)))
@@ -126,22 +140,30 @@ class Catalog:
         self.change(lambda fields: fields.update({DEFAULT: name.encode()}))
         return name
 
-    def limit(self, name: str, servers: ServerLimit) -> str:
+    def revise(self, name: str, rule: Callable[[Model], Model]) -> Model:
+        """Change a model's record. Nothing is written if it would stay the same."""
+        model = self.refresh().get(name)
+
+        def edit(fields: Fields) -> Model:
+            if not (stored := fields.get(MODEL + model.name)):
+                raise UnknownNameError(f"{model.name} was renamed or removed meanwhile.")
+            fields[MODEL + model.name] = serialise(revised := rule(parse(model.name, stored)))
+            return revised
+
+        return model if rule(model) == model else self.change(edit)
+
+    def limit(self, name: str, servers: ServerLimit) -> Model:
         """Say in which servers a model may be used."""
-        name = self.refresh().spelling(name)
+        return self.revise(name, lambda model: audience.limited(model, servers))
 
-        def edit(fields: Fields) -> None:
-            if stored := fields.get(MODEL + name):
-                fields[MODEL + name] = serialise(
-                    parse(name, stored).model_copy(update={"servers": servers})
-                )
 
-        self.change(edit)
-        return name
+def hiding_name(model: Model, speaker: Speaker | None) -> str:
+    """A speaker is hidden by name, since retraining may give their key to another."""
+    return f"{model.name}/{speaker.name}" if speaker else model.name
 
 
 def serialise(model: Model) -> bytes:
-    return model.model_copy(update={"format": FORMAT}).model_dump_json().encode()
+    return model.but(format=FORMAT).model_dump_json().encode()
 
 
 @lru_cache(maxsize=512)

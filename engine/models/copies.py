@@ -7,7 +7,7 @@ or a whole message of `LONG_MESSAGE` words or more.
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 from zlib import crc32
 
@@ -89,9 +89,9 @@ class CopyIndex(Cached):
         if (self._index[1:] < self._index[:-1]).any():
             raise DamageError("its fingerprints are out of order")
 
-    def are_runs(self, runs: Sequence[Sequence[str]]) -> list[bool]:
-        """For each run of `RUN` tokens, whether `check` would find it."""
-        hashes = _hash_words(chain.from_iterable(runs)).reshape(-1, RUN)
+    def are_runs(self, runs: Sequence[Sequence[int]]) -> list[bool]:
+        """For the CRCs of each run of `RUN` tokens, whether `check` would find it."""
+        hashes = np.array(runs, np.uint64).reshape(-1, RUN)
         found: list[bool] = self._holds(hashes @ _SHORT[0][:RUN] * _SHORT[1][:1]).tolist()
         return found
 

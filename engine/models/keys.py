@@ -9,7 +9,8 @@ SPELLINGS, LEAD_INS, COMMONEST = "spellings", "lead-ins", "commonest"
 WEIGHTS, NGRAMS, WARM_UPS, WORDS = "weights", "ngrams", "warm-ups", "words"
 HABITS = "habits"
 ARCHIVE = "torchscript"  # the one table that is code
-COPIES = "copies"
+COPIES, COMMON, SECRETS = "copies", "common", "secrets"
+CRITIC, SENTENCES = "critic", "sentences"
 
 
 def order(number: int, speaker: str = "") -> str:

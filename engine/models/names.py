@@ -4,6 +4,7 @@ import re
 
 from engine.errors import PrattleError
 from engine.text.folding import fold_text
+from engine.text.words import WORD
 
 MAX_NAME = 40
 
@@ -25,6 +26,4 @@ def check_name(name: str) -> str:
 
 def speaker_key(name: str) -> str:
     """A speaker's name without what a key, or a voice's spelling, could not hold."""
-    return (
-        re.sub(r"[\W_]+", "-", fold_text(name).replace("'", "")).strip("-")[:MAX_NAME].rstrip("-")
-    )
+    return "-".join(WORD.findall(fold_text(name))).replace("'", "")[:MAX_NAME].rstrip("-")

@@ -7,14 +7,14 @@ keeps renewing its lease, so what a killed one leaves is soon reclaimed.
 import secrets
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from engine.errors import PrattleError, StoreError
 from engine.models import keys
 from engine.models.catalog import DEFAULT, MODEL, Catalog, parse, serialise
 from engine.models.names import check_name
-from engine.models.records import Kind, Model, Part, ServerLimit, Version
+from engine.models.records import KINDS, Kind, Model, Part, Version
 from engine.stores import Store
 from engine.stores.base import Fields
 
@@ -48,7 +48,7 @@ def draft(catalog: Catalog, name: str) -> Iterator[Version]:
             fields[lease] = _lease()
 
     def is_published(fields: Fields) -> bool:
-        return version.nonce.encode() in fields.get(MODEL + name, b"")
+        return any(version.nonce.encode() in fields[f] for f in fields if f.startswith(MODEL))
 
     def give_up(fields: Fields) -> None:
         if not is_published(fields):
@@ -80,26 +80,57 @@ def publish(
     catalog: Catalog,
     name: str,
     parts: Mapping[Kind, Part | None],
-    servers: ServerLimit | None = None,
+    terms: Callable[[Model, Model], Model] = lambda _old, new: new,
     created: float | None = None,
 ) -> Model:
-    """Point the model at parts written in open drafts. It keeps whatever is not mentioned."""
+    """Point the model at parts written in open drafts. It keeps whatever is not mentioned.
+
+    `terms` is given the model before and after, and settles who may hear it. With `created`, the
+    parts are for the model that was made then, whatever it is called by now.
+    """
 
     def switch(fields: Fields) -> Model:
-        stored = fields.get(MODEL + name)
-        old = parse(name, stored) if stored else Model(name=name, created=created or time.time())
-        for kind, part in parts.items():
-            if part:
-                end_lease(fields, part.version)
-            if kind in old.parts:
-                fields[UNUSED + old.parts[kind].version.prefix] = _NOW
-        model = old.model_copy(update={str(kind): part for kind, part in parts.items()})
-        if servers is not None:
-            model = model.model_copy(update={"servers": servers})
-        fields[MODEL + name] = serialise(model)
+        old = _target(fields, name, created)
+        new = old.but(**_in_place_of(old, parts))
+        for kind in KINDS:
+            before, after = old.parts.get(kind), new.parts.get(kind)
+            if after and after is not before:
+                end_lease(fields, after.version)
+            if before and after is not before:
+                fields[UNUSED + before.version.prefix] = _NOW
+        fields[MODEL + old.name] = serialise(model := terms(old, new))
         return model
 
     return catalog.change(switch)
+
+
+def _target(fields: Fields, name: str, created: float | None) -> Model:
+    if created is None:
+        stored = fields.get(MODEL + name)
+        return parse(name, stored) if stored else Model(name=name, created=time.time())
+    for field in (MODEL + name, *fields):
+        with suppress(PrattleError):
+            if field.startswith(MODEL) and field in fields:
+                model = parse(field.removeprefix(MODEL), fields[field])
+                if model.created == created:
+                    return model
+    raise PrattleError(f"{name} was removed while it was trained.")
+
+
+def _in_place_of(old: Model, parts: Mapping[Kind, Part | None]) -> dict[str, Part | None]:
+    """No part may hold the words of someone who has been left out of another."""
+    check_left_out(old, *filter(None, parts.values()))
+    without = {person for part in parts.values() if part for person in part.origin.without}
+    stale = {str(k): None for k, part in old.parts.items() if without - {*part.origin.without}}
+    return stale | {str(kind): part for kind, part in parts.items()}
+
+
+def check_left_out(model: Model, *parts: Part) -> None:
+    if any(model.without - {*part.origin.without} for part in parts):
+        raise PrattleError(
+            f"That would bring back someone who was left out of {model.name}.",
+            f"If they agree, run prattle remove {model.name} first.",
+        )
 
 
 def end_lease(fields: Fields, version: Version) -> None:
@@ -121,6 +152,7 @@ def remove(catalog: Catalog, name: str) -> str:
     catalog.change(forget)
     catalog.store.delete(vote_keys(catalog.store, name))
     reclaim(catalog)
+    catalog.store.purge()
     return name
 
 

@@ -1,22 +1,21 @@
 """What the catalog records about a model."""
 
 import math
-import re
 from enum import StrEnum
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from engine.errors import PrattleError
 from engine.models import keys
 from engine.text.tokens import Unit
 
-FORMAT = 2
+FORMAT = 3
 """The version of everything stored under a model's keys."""
 
 MAX_ORDER = 16
 Kind = Literal["markov", "lstm"]
 ServerLimit = tuple[int, ...] | Literal["all"]
+Privacy = Literal["private", "public"]
 KINDS: tuple[Kind, ...] = ("markov", "lstm")
 
 
@@ -33,6 +32,9 @@ class Record(BaseModel):
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
 
 class Origin(Record):
     """What a part was trained on. Paths and URLs are private, so only their digest is kept."""
@@ -43,10 +45,11 @@ class Origin(Record):
     stamp: str = ""  # set by `sync`: a digest of the files and options
     readers: int = 0  # which release's readers read it
     built_in: bool = False
-    from_chats: bool = False  # some of the text is private talk, rather than published
+    private: bool = False  # some of the text is, or may be, people's own talk
+    without: tuple[str, ...] = ()  # a digest of each speaker who was left out
 
     def unfinished(self) -> "Origin":
-        return self.model_copy(update={"stamp": self.stamp and "unfinished"})
+        return self.but(stamp=self.stamp and "unfinished")
 
 
 class Version(Record):
@@ -82,6 +85,16 @@ class Part(Record):
     layout: Layout
     speakers: tuple[Speaker, ...] = ()  # those who said most come first
 
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_2(cls, fields: Any) -> Any:
+        """It marked only the chats that it knew, and its one sign of a script is in the names."""
+        if not (isinstance(fields, dict) and isinstance(origin := fields.get("origin"), dict)):
+            return fields
+        names = [speaker["name"] for speaker in fields.get("speakers", ())]
+        private = origin.get("from_chats") or 2 * sum(map(str.isupper, names)) < len(names)
+        return fields | {"origin": {"private": private} | origin}
+
 
 class MarkovPart(Part):
     kind = "markov"
@@ -91,6 +104,7 @@ class MarkovPart(Part):
     words: int  # the same in words, whatever the unit
     contexts: tuple[int, ...]  # how many each table holds, from order 1
     pruned_from: int | None = None  # the first order that leaves out redundant contexts
+    stocks: int = 0  # how many of its voices have sentences to answer with
 
     @property
     def default_order(self) -> int:
@@ -106,6 +120,7 @@ class LstmPart(Part):
     seconds: float
     loss: float  # nats per byte on validation text
     from_base: bool
+    has_critic: bool = False  # of its own, for a language that no shipped one reads
 
     def __str__(self) -> str:
         return f"LSTM, {self.units} units, {in_bits(self.loss):.2f} bits a byte on validation text"
@@ -117,11 +132,8 @@ def in_bits(nats: float) -> float:
 
 
 class Access(StrEnum):
-    """Who is asking, as far as that decides which models they may use."""
-
     HOST = "host"
-    ONLY_SERVER = "only"  # a member of the one server that the bot is in
-    ANYONE = "anyone"
+    MEMBER = "member"
 
 
 class Model(Record):
@@ -130,7 +142,10 @@ class Model(Record):
     format: int = FORMAT
     markov: MarkovPart | None = None
     lstm: LstmPart | None = None
-    servers: ServerLimit | None = None  # where it may be used, if the host has said
+    privacy: Privacy | None = None  # as the host said, or as training chose for good
+    servers: ServerLimit | None = None  # where it may be used
+    settled: bool = False  # whether that was the bot's doing, rather than the host's
+    declared: ServerLimit | Literal["nothing"] | None = None  # by prattle.toml, at the last sync
 
     @property
     def parts(self) -> dict[Kind, Part]:
@@ -141,30 +156,27 @@ class Model(Record):
         return all(part.origin.built_in for part in self.parts.values())
 
     @property
-    def from_chats(self) -> bool:
-        return any(part.origin.from_chats for part in self.parts.values())
+    def private(self) -> bool:
+        if self.privacy:
+            return self.privacy == "private"
+        return any(part.origin.private for part in self.parts.values())
+
+    @property
+    def is_unclaimed(self) -> bool:
+        return self.private and self.servers is None
+
+    @property
+    def without(self) -> set[str]:
+        return {person for part in self.parts.values() for person in part.origin.without}
 
     @property
     def speakers(self) -> tuple[Speaker, ...]:
         return next((part.speakers for part in self.parts.values() if part.speakers), ())
 
-    def serves(self, server: int | None, access: Access) -> bool:
-        """Unless the host says where, a chat is spoken only while there is no one else to hear."""
-        if access is Access.HOST or self.servers == "all":
-            return True
-        if self.servers is None:
-            return not self.from_chats or access is Access.ONLY_SERVER
-        return server in self.servers
+    def serves(self, server: int | None) -> bool:
+        return server in self.servers if isinstance(self.servers, tuple) else not self.is_unclaimed
 
 
 def default_order(unit: Unit, highest: int) -> int:
     """The order that a chain is sampled at, and that its speakers' tables go up to."""
     return min(2, highest) if unit is Unit.WORD else highest
-
-
-def parse_servers(text: str) -> ServerLimit:
-    if text.strip().lower() == "all":
-        return "all"
-    if not re.fullmatch(r"\s*\d+(?:[\s,]+\d+)*\s*", text, re.ASCII):
-        raise PrattleError("Give the servers' ids, with commas between them, or all.")
-    return tuple(map(int, text.replace(",", " ").split()))

@@ -13,11 +13,11 @@ from engine.stores.base import Fields, Store
 
 
 def rename(catalog: Catalog, old: str, new: str) -> str:
-    """Returns the old name as it was stored."""
+    """Returns the old name as it was stored. With the same name, it gathers the model's keys."""
     model = catalog.refresh().get(old)
     with ExitStack() as drafts:
         versions = {kind: drafts.enter_context(draft(catalog, new)) for kind in model.parts}
-        moves = list(_moves(catalog.store, model, new, versions))
+        moves = [(a, b) for a, b in _moves(catalog.store, model, new, versions) if a != b]
         catalog.change(partial(_switch, model, new, versions), moves)
     return model.name
 
@@ -33,7 +33,7 @@ def _moves(
 
 
 def _switch(model: Model, new: str, versions: Mapping[Kind, Version], fields: Fields) -> None:
-    if MODEL + new in fields:
+    if MODEL + new in fields and new != model.name:
         raise PrattleError(f"There is already a model {new}. Remove it, or choose another name.")
     stored = fields.pop(MODEL + model.name, None)
     if not stored or parse(model.name, stored) != model:
@@ -41,7 +41,7 @@ def _switch(model: Model, new: str, versions: Mapping[Kind, Version], fields: Fi
     parts = {}
     for kind, version in versions.items():
         end_lease(fields, version)
-        parts[str(kind)] = model.parts[kind].model_copy(update={"version": version})
-    fields[MODEL + new] = serialise(model.model_copy(update={"name": new, **parts}))
+        parts[str(kind)] = model.parts[kind].but(version=version)
+    fields[MODEL + new] = serialise(model.but(name=new, **parts))
     if fields.get(DEFAULT) == model.name.encode():
         fields[DEFAULT] = new.encode()

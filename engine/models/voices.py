@@ -1,6 +1,7 @@
 """Voices: a model, one of its speakers, or a weighted mix, as in `play/romeo:3+sherlock`."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -66,7 +67,7 @@ def all_shares(catalog: Catalog, first: Model | None) -> Iterator[Share]:
     """Every model, then every speaker, with those of the `first` model ahead of the others."""
     models = sorted(catalog.models(), key=lambda model: model is not first)
     yield from map(Share, models)
-    yield from (Share(model, speaker) for model in models for speaker in model.speakers)
+    yield from (Share(model, speaker) for model in models for speaker in catalog.speakers(model))
 
 
 def renamed(voice: str, old: str, new: str) -> str:
@@ -75,19 +76,47 @@ def renamed(voice: str, old: str, new: str) -> str:
 
 
 def _parse(catalog: Catalog, kind: Kind | None, text: str, in_force: Model | None) -> Voice:
-    if len(pieces := text.split("+")) > MAX_MIXED:
+    listed = list(all_shares(catalog, in_force))
+    pieces = _pieces(unicodedata.normalize("NFC", text), listed)
+    if len(pieces) > MAX_MIXED:
         raise PrattleError(f"A mix can have up to {MAX_MIXED} voices.")
     shares = []
     for piece in pieces:
-        name, colon, weight = map(str.strip, piece.partition(":"))
-        share = _with_part(catalog, _find(catalog, name, in_force), kind)
-        shares.append(replace(share, weight=_weight(weight)) if colon else share)
+        name, colon, weight = piece.rpartition(":")
+        if not colon or _named(piece, listed):
+            name, weight = piece, "1"
+        share = _named(name.strip(), listed) or _find(catalog, name.strip(), listed)
+        shares.append(replace(_with_part(catalog, share, kind), weight=_weight(weight)))
     voice = Voice(tuple(shares))
     if kind == "lstm" and len(voice.models) > 1:
         raise PrattleError("An LSTM can mix only the speakers of one model. markov can mix any.")
     if kind == "markov" and len({model.markov and model.markov.unit for model in voice.models}) > 1:
         raise PrattleError("A chain of words cannot be mixed with a chain of characters.")
     return voice
+
+
+def _pieces(text: str, listed: Sequence[Share]) -> list[str]:
+    """The voices of a mix. A plus sign inside someone's name parts nothing."""
+    names = [s.speaker.name for s in listed if s.speaker and "+" in s.speaker.name]
+    whole = "".join(f"{re.escape(name)}|" for name in sorted(names, key=len, reverse=True))
+    return [piece.strip() for piece in re.findall(rf"(?i)(?:^|\+)((?:{whole}[^+])*)", text)]
+
+
+def _named(text: str, listed: Sequence[Share]) -> Share | None:
+    """The voice of exactly that name, or else of that name in another case."""
+
+    def names(share: Share) -> tuple[str, ...]:
+        own = (share.speaker or share.model).name
+        return (own, f"{share.model.name}/{own}") if share.speaker else (own,)
+
+    for matches in (
+        lambda share: text in names(share),
+        lambda share: text == share.name,
+        lambda share: text.casefold() in map(str.casefold, names(share)),
+    ):
+        if found := next(filter(matches, listed), None):
+            return found
+    return None
 
 
 def _weight(text: str) -> float:
@@ -99,16 +128,14 @@ def _weight(text: str) -> float:
     )
 
 
-def _find(catalog: Catalog, name: str, in_force: Model | None) -> Share:
-    """A whole name comes before a part of one, and a model before a speaker."""
+def _find(catalog: Catalog, name: str, listed: Sequence[Share]) -> Share:
+    """Without regard to accents and punctuation. A whole name comes before a part of one."""
     owner, slash, own = name.rpartition("/")
     if slash:
         model = catalog.get(owner)
-        listed = [Share(model, speaker) for speaker in model.speakers]
-    elif catalog.meant(name):
+        listed = [Share(model, speaker) for speaker in catalog.speakers(model)]
+    elif catalog.meant(name):  # it cannot be read, and asking for it gives the cause
         return Share(catalog.get(name))
-    else:
-        listed = list(all_shares(catalog, in_force))
     key = speaker_key(own)
     speakers = [(share, share.speaker.key) for share in listed if share.speaker]
     for share, known in speakers:

@@ -94,6 +94,9 @@ class Store(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def purge(self) -> None:  # noqa: B027 (only Redis has anything to do)
+        """See that what has been deleted soon leaves the disk too."""
+
     def drop(self, prefix: str) -> None:
         """Delete every hash whose key begins with `prefix`."""
         self.delete(self.keys(prefix))

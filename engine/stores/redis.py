@@ -125,6 +125,13 @@ class RedisStore(Store):
     def tidy(self) -> None:
         """Redis expires keys by itself."""
 
+    def purge(self) -> None:
+        """Its log holds deleted keys until it is written again."""
+        logged = self.info("persistence").get("aof_enabled")
+        with plain_errors(), suppress(ResponseError):  # it is not allowed, or is under way
+            if logged:
+                self._redis.bgrewriteaof()
+
     def has_room(self, fields: int, payload: int) -> bool:
         memory = self.info("memory")
         needed = memory.get("used_memory", 0) + fields * _BYTES_PER_FIELD + payload

@@ -14,6 +14,17 @@ _SLURS = """
 nigger nigga niggah negress pickaninny darkie darky jigaboo kike yid wetback beaner raghead
 towelhead paki chinaman chinamen faggot tranny trannies shemale retard retarded
 """
+_INCITEMENTS = (
+    *(
+        f"{deed} {whom}"
+        for deed in ("kill", "killing", "hang", "shoot", "drown", "neck", "off", "unalive")
+        for whom in ("yourself", "yourselves", "your self", "urself", "thyself")
+    ),
+    *(f"you {lead} die" for lead in ("should", "should just", "deserve to", "need to", "can just")),
+    *("kys", "go die", "go and die", "hope you die", "hope you all die", "why don't you die"),
+    *("slit your wrist", "cut your wrist", "drink bleach", "end your life", "drop dead"),
+    *("jump off a bridge", "jump off a cliff", "go commit suicide", "should commit suicide"),
+)
 INVITES = (
     *(f"{host}/" for host in ("discord.gg", "discord.io", "discord.me", "dsc.gg")),
     *(f"{host}/invite" for host in ("discord.com", "discordapp.com")),
@@ -26,8 +37,9 @@ _WHITE_SPACE = " \t\n\r\v\f\x1c\x1d\x1e\x1f\x85\u1680\u2028\u2029"  # folding ma
 
 
 def standing_words(settings: Settings) -> tuple[str, ...]:
-    """The words that are blocked everywhere: the built-in slurs and the operator's list."""
-    return (*(_SLURS.split() if settings.block_slurs else ()), *settings.blocked_words)
+    """The words that are blocked everywhere: slurs, incitement to suicide, and the host's list."""
+    built_in = (*_SLURS.split(), *_INCITEMENTS) if settings.block_slurs else ()
+    return (*built_in, *settings.blocked_words)
 
 
 class Blocklist:

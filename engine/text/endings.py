@@ -1,6 +1,7 @@
 """Where text may end: sentence ends, word ends, and quotes and brackets that close."""
 
 import re
+from typing import NamedTuple
 
 from engine.text.tokens import CUSTOM_EMOJI, URL
 
@@ -20,7 +21,7 @@ _PAIRS = dict(zip("([{（［「『《【", ")]}）］」』》】", strict=True)
 _DOUBLE, _SINGLE = '"“”„«»', "'‘’"
 _MARK = re.compile(f"[{re.escape(''.join([*_PAIRS, *_PAIRS.values()]) + _DOUBLE + _SINGLE)}]")
 _NOT_PUNCTUATION = re.compile(rf"{URL}(?<![)\"'.,])|{CUSTOM_EMOJI}|(?<!\S)[:;=]['-]?[()\[\]]+")
-_BEFORE_OPENING = " \n\t\r([{-—–=*_" + _DOUBLE + _SINGLE
+_BEFORE_OPENING = " \n\t\r([{-—–=*_¿¡" + _DOUBLE + _SINGLE
 _LAST_WORD = re.compile(r"\s+\S*\Z")
 
 
@@ -41,22 +42,37 @@ def has_pairs(text: str) -> bool:
     return any(mark not in _SINGLE for mark in _MARK.findall(_NOT_PUNCTUATION.sub("", text)))
 
 
+def has_marks(text: str) -> bool:
+    """Whether the text could change a balance."""
+    return bool(_MARK.search(text))
+
+
+class Balance(NamedTuple):
+    waiting: tuple[str, ...] = ()  # the closing quotes and brackets that are owed
+    strays: int = 0  # those that closed nothing
+
+
 def unpaired(text: str) -> int:
-    """How many quotes and brackets lack their partner. Smileys and apostrophes have none."""
-    if not _MARK.search(text):
-        return 0
+    """How many quotes and brackets lack their partner."""
+    waiting, strays = balance(text)
+    return strays + len(waiting)
+
+
+def balance(text: str, before: Balance = Balance()) -> Balance:  # noqa: B008 (it is immutable)
+    """Of quotes and brackets, after some more whole tokens. Smileys and apostrophes are neither."""
+    if not has_marks(text):
+        return before
     text = f" {_NOT_PUNCTUATION.sub('x', text)} "
-    waiting: list[str] = []
-    strays = 0
+    waiting, strays = list(before.waiting), before.strays
     for mark in _MARK.finditer(text):
-        symbol, before, after = mark[0], text[mark.start() - 1], text[mark.end()]
-        if symbol in _SINGLE and before.isalnum() and (after.isalnum() or "'" not in waiting):
+        symbol, left, right = mark[0], text[mark.start() - 1], text[mark.end()]
+        if symbol in _SINGLE and left.isalnum() and (right.isalnum() or "'" not in waiting):
             continue
         if quote := '"' if symbol in _DOUBLE else "'" if symbol in _SINGLE else "":
             # Languages disagree on which way a quote points, so its neighbours decide.
-            spaced = before.isspace() and after.isspace()
-            opens = before in _BEFORE_OPENING and not after.isspace()
-            opens = quote not in waiting and (opens or spaced or after.isalnum())
+            spaced = left.isspace() and right.isspace()
+            opens = left in _BEFORE_OPENING and not right.isspace()
+            opens = quote not in waiting and (opens or spaced or right.isalnum())
             symbol = quote
         else:
             opens, symbol = symbol in _PAIRS, _PAIRS.get(symbol, symbol)
@@ -66,4 +82,4 @@ def unpaired(text: str) -> int:
             waiting.remove(symbol)
         else:
             strays += 1
-    return strays + len(waiting)
+    return Balance(tuple(waiting), strays)

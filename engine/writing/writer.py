@@ -2,18 +2,33 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Generic, Self, TypeVar
 
 from engine.cache import Cache, Cached
 from engine.models.records import Kind, Model, Part
+from engine.models.voices import Voice
 from engine.stores import Store
-from engine.writing.critic import network
-from engine.writing.judging import Candidate, Job
-from engine.writing.search import Lanes, Tuning
+from engine.writing.critic.choosing import language_of
+from engine.writing.habits import Habits
+from engine.writing.judging import Candidate, Job, Opening
+from engine.writing.search import Lanes
 
 _Part = TypeVar("_Part", bound=Part)
 _Start = TypeVar("_Start")
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """What suits a generator, and its time."""
+
+    grammar: float  # the power to which the critic's odds are raised, at a polish of 1
+    unlisted: float  # added to the score of a name or a rare word, which a critic undervalues
+    paths: int  # that survive each step
+    draws: int  # of next words at each step, among all paths
+    long: int  # words, past which its sentences tend to derail
+    habits: float = 0  # the pace of a prize for all a speaker's words, if its draws lack them
 
 
 class Writer(Cached, ABC, Generic[_Part, _Start]):
@@ -48,12 +63,12 @@ class Writer(Cached, ABC, Generic[_Part, _Start]):
         """One candidate for each."""
 
     @abstractmethod
-    def lanes(self, start: _Start, plain: Candidate) -> tuple[Candidate, Lanes] | None:
-        """An opening like the plain candidate's, and lanes that go on from it; none if it is whole.
+    def lanes(self, start: _Start, opening: Opening) -> Lanes:
+        """For a search from the opening of one of its candidates."""
 
-        The opening has no message if they continue its given text, and an empty one if they
-        begin another.
-        """
+    @abstractmethod
+    def habits(self, voice: Voice) -> list[tuple[Habits, float]]:
+        """Those of each speaker or mixed model in a voice, with its weight."""
 
     @abstractmethod
     def tuning(self, job: Job) -> Tuning: ...
@@ -67,10 +82,7 @@ class Writer(Cached, ABC, Generic[_Part, _Start]):
         """What a reader of its text should be told, if anything."""
         return ""
 
-    def understood(self, job: Job) -> bool:
-        """Whether the critic can read the job's voice."""
-        return self.is_english
-
     @cached_property
-    def is_english(self) -> bool:
-        return network.load().understands(self.common_tokens())
+    def language(self) -> str | None:
+        """That of the shipped critic which can read it."""
+        return language_of(self.common_tokens())

@@ -5,8 +5,8 @@ from engine.requests import Generator
 
 
 def test_the_largest_state_fits_a_button():
-    numbers = 2**64 - 1, 1.234e-100, 1800, 16, 2000, 2000, 1500, 10**6, 1.234e-100
-    state = ButtonState(Generator.MARKOV, "m" * 300, *numbers)
+    numbers = 2**64 - 1, 1.234e-100, 1800, 16, 2000, 2000, 1500, 10**6, 1
+    state = ButtonState(Generator.MARKOV, "m" * 300, *numbers, polish=1.234e-100)
     assert len(state.encode(Action.AGAIN)) <= 100
     assert ButtonState.decode(state.encode(Action.AGAIN), state.voice) == (Action.AGAIN, state)
 

@@ -4,6 +4,7 @@ import json
 
 from harness.processes import ROOT
 from tests.conftest import ask
+from tests.support.talk import lines_of
 from tests.support.texts import VOCABULARY
 
 
@@ -35,3 +36,15 @@ def test_a_model_of_format_2_still_opens(cli, store):
         assert ask(store, count=3, voice=voice, polish=0) == expected
     steered = " ".join(ask(store, count=3, generator="blend", voice="romeo"))
     assert set(steered.lower().replace(".", "").split()) <= VOCABULARY
+
+
+def test_a_model_of_format_3_still_opens(cli, store):
+    folder = ROOT / "tests" / "formats"
+    assert cli("import", folder / "3.prattle").code == 0
+    for voice, expected in json.loads((folder / "3.json").read_text()).items():
+        assert ask(store, count=3, voice=voice, polish=0, allow_copies=True) == expected
+    (model,) = cli("models", "--json").json
+    assert (model["private"], model["servers"]) == (True, [7])
+    for generator in ("markov", "lstm"):
+        assert "Zx9" not in " ".join(ask(store, "password is", 3, generator, voice="ada"))
+    assert cli("ask", "wendel", "thank you", "-t", 0).out.strip() in lines_of("Wendel")

@@ -14,6 +14,7 @@ def test_it_shows_the_format_the_speakers_and_the_first_messages(cli):
     assert cli("preview", "a.csv").out.splitlines() == [
         "Read a.csv: CSV, column text, ASCII; 25 messages kept, 0 skipped.",
         "Speakers: Ada (16), Bo (8).",
+        "A new model of this would be private.",
         "",
         *(line.replace(",", ": ") for line in LINES[:20]),
         "",

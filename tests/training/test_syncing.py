@@ -47,7 +47,7 @@ def test_sync_goes_on_past_bad_files_and_leaves_other_models_alone(cli, embedded
     }
     files |= {
         "mine.txt": "x y",
-        "prattle.toml": '[z]\nfield = "line"\nwhere = ["who=bo"]\nonly = "markov"',
+        "prattle.toml": '[z]\nfield = "line"\nwhere = ["who=bo"]\nonly = "markov"\npublic = true',
     }
     for name, content in files.items():
         Path("in", name).write_text(content)
@@ -115,5 +115,5 @@ def test_what_an_earlier_release_misread_is_trained_again(cli, embedded, monkeyp
         patch.setattr(syncing, "READERS", 0)
         cli("sync", "in")
     said = cli("sync", "in").out
-    assert "book, markov: up to date" in said
+    assert "book, markov: trained" in said
     assert "WhatsApp-Chat-with, markov: trained" in said

@@ -19,6 +19,8 @@ class Corpus:
     """Their names, in order of first appearance."""
     said_by: "array[int]" = field(default_factory=lambda: array("i"))
     """For each message, an index into `speakers`, or -1. Empty when there are no speakers."""
+    files: tuple[int, ...] = ()
+    """The number of each file's first message."""
 
     @property
     def stream(self) -> bytes:

@@ -14,14 +14,17 @@ from engine.lstm import warm_ups, weights
 from engine.lstm.network import Network
 from engine.models.records import LstmPart, Speaker, Version
 from engine.stores import Store
+from engine.text.tokens import Unit
 from training import progress
 from training.budget import Budget, Point
 from training.cast import cast_of
 from training.corpus import Corpus
+from training.critic import own
 from training.lstm import base, data, hardware, ngrams, recipe, scoring, wording
 from training.lstm.fitting import Fit
 from training.lstm.hardware import Hardware
 from training.lstm.learner import Learner
+from training.markov.numbering import number
 
 _STORING_SECONDS = 0.4
 _TWO_CORES = 1.6  # times the work of one
@@ -41,7 +44,13 @@ def build(
     """Each stage needs memory of its own, so none is begun with the last one's still held."""
     began = time.monotonic()
     torch.set_num_threads(1)  # until a learner has found more to be faster
-    wording.save(store, version, corpus, cast := cast_of(corpus))
+    words = number(corpus.data, Unit.WORD)
+    wording.save(store, version, corpus, words, cast := cast_of(corpus))
+    if has_critic := own.is_needed(words, corpus.layout):
+        paused = time.monotonic()
+        own.save(store, version, words, interrupted)
+        began += time.monotonic() - paused  # the budget is the LSTM's
+    del words
     warm_ups.save(store, version, corpus.stream)
     text, validation = data.split(corpus.stream)
     return_freed_memory()
@@ -89,6 +98,7 @@ def build(
         seconds=time.monotonic() - began + (plan.resume.seconds if plan.resume else 0),
         loss=loss,
         from_base=from_base,
+        has_critic=has_critic,
     )
     return part, curve
 

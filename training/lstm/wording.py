@@ -8,27 +8,28 @@ from engine.lstm import habits, known_words
 from engine.models import copies
 from engine.models.records import Version
 from engine.stores import Store
-from engine.text.tokens import Unit
-from engine.text.words import words_of
+from engine.text.words import count_words
+from engine.writing.habits import Habits
 from training.cast import Cast, ids_by_speaker
 from training.corpus import Corpus
+from training.guarding import guard_of
 from training.markov.counting import occurrences
-from training.markov.numbering import Ints, number
+from training.markov.numbering import Ints, Numbered
 
 
-def save(store: Store, version: Version, corpus: Corpus, cast: Cast) -> None:
-    text = number(corpus.data, Unit.WORD)
+def save(store: Store, version: Version, corpus: Corpus, text: Numbered, cast: Cast) -> None:
     copies.save(store, version, text.vocabulary, text.ids)
+    if corpus.origin.private:
+        guard_of(corpus, text).save(store, version)
     commonest = np.argsort(-occurrences(text.ids)[1:], kind="stable") + 1
     known_words.save(store, version, map(text.vocabulary.__getitem__, commonest))
 
     def counted(ids: Ints) -> Counter[str]:
-        words = Counter[str]()
         numbers, counts = np.unique(ids[ids > 0], return_counts=True)
-        for token, count in zip(numbers.tolist(), counts.tolist(), strict=True):
-            for word in words_of([text.vocabulary[token]]):
-                words[word] += count
-        return words
+        tokens = map(text.vocabulary.__getitem__, numbers.tolist())
+        return count_words(zip(tokens, counts.tolist(), strict=True))
 
-    if said := {speaker.key: counted(ids) for speaker, ids in ids_by_speaker(text.ids, cast)}:
-        habits.save(store, version, said, counted(text.ids))
+    if cast.speakers:
+        everyone, said = counted(text.ids), ids_by_speaker(text.ids, cast)
+        each = ((it, Habits.counted(counted(ids), everyone, it.messages)) for it, ids in said)
+        habits.save(store, version, each)

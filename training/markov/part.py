@@ -5,17 +5,21 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from engine.answers import stock
 from engine.errors import PrattleError
 from engine.models import copies, keys
-from engine.models.records import MarkovPart, Speaker, Version, default_order
+from engine.models.records import Layout, MarkovPart, Speaker, Version, default_order
 from engine.stores import Store
 from engine.text.tokens import Unit
 from training import progress
 from training.cast import cast_of, ids_by_speaker
 from training.corpus import Corpus
+from training.guarding import guard_of
+from training.languages import language
 from training.markov import counting, lexicon, rendering
 from training.markov.numbering import Ints, Numbered, number
 from training.markov.rendering import Pairs, Renderer
+from training.stocking import stocks_of
 
 _COMMONEST_KEPT = 20
 _Tables = Iterator[tuple[str, Iterable[Pairs]]]
@@ -39,6 +43,7 @@ def build(store: Store, version: Version, corpus: Corpus, unit: Unit, order: int
         tokens=builder.tokens,
         words=builder.words,
         contexts=tuple(builder.contexts.values()),
+        stocks=builder.stocks,
         pruned_from=min(builder.pruned, default=None),
     )
 
@@ -57,7 +62,8 @@ class _Builder:
     ) -> None:
         self._store, self._version, self._corpus = store, version, corpus
         self._unit, self._order, self._advance = unit, order, advance
-        self.tokens = self.words = 0
+        self._cast = cast_of(corpus)
+        self.tokens = self.words = self.stocks = 0
         self.contexts = Counter[int]()  # by order
         self.pruned: set[int] = set()
         self.speakers: list[Speaker] = []
@@ -77,6 +83,13 @@ class _Builder:
         yield keys.LEAD_INS, lexicon.lead_in_pairs(text, renderer)
         yield keys.SPELLINGS, lexicon.spelling_pairs(text, renderer)
         copies.save(self._store, self._version, text.vocabulary, text.ids)
+        guard = guard_of(self._corpus, text) if self._corpus.origin.private else None
+        if guard:
+            guard.save(self._store, self._version)
+        if self._corpus.layout is not Layout.RAW and language(text) == "en":
+            stocks = stocks_of(self._corpus, self._cast, guard)
+            self.stocks = len(stocks)
+            yield keys.SENTENCES, stock.pairs(stocks)
 
     def _orders(self, text: Numbered, renderer: Renderer) -> _Tables:
         commonest: dict[int, Counter[bytes]] = defaultdict(Counter)
@@ -96,14 +109,14 @@ class _Builder:
             yield keys.COMMONEST, [[b"%d" % order, b"\n".join(lines)]]
 
     def _voices(self, whole: Ints, renderer: Renderer) -> _Tables:
-        for speaker, ids in ids_by_speaker(whole, cast_of(self._corpus)):
+        for speaker, ids in ids_by_speaker(whole, self._cast):
             contexts = Counter[int]()
             for table in counting.count(ids, default_order(self._unit, self._order), prune=False):
                 contexts[table.order] += table.contexts
                 pairs = rendering.table_pairs(table, ids, renderer, self._unit)
                 yield keys.order(table.order, speaker.key), pairs
             sizes = {"tokens": len(ids) - 1, "contexts": tuple(contexts.values())}
-            self.speakers.append(speaker.model_copy(update=sizes))
+            self.speakers.append(speaker.but(**sizes))
 
 
 def _check_room(store: Store, table: counting.Counted) -> None:

@@ -1,1 +1,1 @@
-"""A small language model of English that says how well a word follows those before it."""
+"""Small language models that say how well a word follows those before it."""

@@ -1,30 +1,25 @@
-"""The critic's network, in NumPy. `benchmarks/pretraining/critic.py` trains the same one in torch.
+"""A critic's network, in NumPy. `training/critic/network.py` trains the same one in torch.
 
 A score is log P(next | history) - log P(next): how much likelier the history makes it. For words,
 training makes that a plain dot product, so nothing is computed for words that no one proposed.
 """
 
-from collections.abc import Iterable, Sequence
-from functools import cache
-from pathlib import Path
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import safe_open
-from threadpoolctl import threadpool_limits
+from safetensors import SafetensorError
 
-from engine.text.tokens import END
-from engine.writing.critic.vocabulary import CLASSES, NUMBER, SYMBOL, Seen, Vocabulary
+from engine.cache import Cached
+from engine.errors import DamageError
+from engine.writing.critic.vocabulary import Seen, Vocabulary
+from engine.writing.weights import Floats, unpack
 
-WEIGHTS = Path(__file__).with_name("weights.safetensors")
-# In English, these shares of a corpus's commonest words are listed, and are among the first 50.
-_LISTED, _BASIC = 0.7, 0.2
 # The generator already knows what follows the last word. Counting that twice makes stock phrases,
 # so this share of the score that the last word alone would give is taken off.
-_NEAR = 0.55
-_CAP = 4.0  # so that a set phrase does not sweep all else away
-Floats = NDArray[np.float32]
+_NEAR = 0.5
+_CAP = 6.0  # so that a set phrase does not sweep all else away
 
 
 class Memory(NamedTuple):
@@ -37,12 +32,14 @@ class Memory(NamedTuple):
     query: Floats  # [rows, width]: its product with a word's vector scores that word
 
 
-class Critic:
-    def __init__(self, file: Path) -> None:
-        with safe_open(file, "numpy") as stored:
-            self.vocabulary = Vocabulary(stored.metadata()["words"].split(" "))
-            names = stored.keys()
-            self._weights = w = {name: stored.get_tensor(name).astype(np.float32) for name in names}
+class Critic(Cached):
+    def __init__(self, stored: bytes) -> None:
+        try:
+            entries, w = unpack(stored)
+        except (SafetensorError, KeyError, UnicodeError):
+            raise DamageError("its critic cannot be read") from None
+        self.vocabulary, self._weights = Vocabulary(entries), w
+        self._size = 5 * len(stored)
         self._units = units = len(w["lstm.weight_hh_l0"]) // 4
         # sigmoid(x) = (1 + tanh(x / 2)) / 2, so with three gates halved one tanh serves all four.
         halves = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), units)
@@ -52,29 +49,30 @@ class Critic:
         self._biases = w["biases"] * (1 - _NEAR)
         zeros = np.zeros((1, units), np.float32)
         blank = Memory(zeros, zeros, np.zeros(1, np.intp), zeros[:, 0], zeros)
-        self._start = self.read(blank, [0], [self.vocabulary.see(END)])
+        self._start = self.read(blank, [0], [Seen(0, 0, 0)])
 
-    def understands(self, commonest: Iterable[tuple[str, int]]) -> bool:
-        """Whether a corpus with these tokens and counts is in English."""
-        neutral = {0, CLASSES.index(NUMBER), CLASSES.index(SYMBOL)}
-        words = [(self.vocabulary.see(token).word, count) for token, count in commonest]
-        total = sum(count for word, count in words if word not in neutral)
-        listed = sum(count for word, count in words if word >= len(CLASSES))
-        basic = sum(count for word, count in words if 0 <= word - len(CLASSES) < 50)
-        return listed > _LISTED * total and basic > _BASIC * total
+    @property
+    def size(self) -> int:
+        return self._size
 
-    def begin(self, tokens: Sequence[str]) -> Memory:
+    def likeness(self, word: int, others: NDArray[np.intp]) -> Floats:
+        """The larger, the more alike two words are used."""
+        vectors = self._weights["words"]
+        likeness: Floats = vectors[others] @ vectors[word] / np.linalg.norm(vectors[others], axis=1)
+        return likeness
+
+    def begin(self, tokens: Sequence[Seen]) -> Memory:
         """One row, for a message that opens with these tokens."""
         memory = self._start
         for token in tokens:
-            memory = self.read(memory, [0], [self.vocabulary.see(token)])
+            memory = self.read(memory, [0], [token])
         return memory
 
     def read(self, memory: Memory, rows: Sequence[int], seen: Sequence[Seen]) -> Memory:
         """A row for each of `rows`, after one more token."""
         w, units = self._weights, self._units
         at, words, openings, marks = np.array(
-            [(row, *s[:3]) for row, s in zip(rows, seen, strict=True)]
+            [(row, *s) for row, s in zip(rows, seen, strict=True)]
         ).T
         inputs = w["words"][words] + w["openings"][openings] + w["marks"][memory.marks[at]]
         gates = np.concatenate([inputs, memory.hidden[at]], 1) @ self._gates  # [rows, 4 * units]
@@ -93,19 +91,13 @@ class Critic:
 
     def score(
         self, memory: Memory, rows: Sequence[int], seen: Sequence[Seen], unlisted: float = 0
-    ) -> list[float]:
+    ) -> Floats:
         """Of each token after its row, together with the mark that the row ends in.
 
         `unlisted` is added for a word that the critic knows only by its class.
         """
         at, words = np.array(rows, np.intp), np.array([s.word for s in seen], np.intp)
         scores = np.vecdot(memory.query[at], self._weights["words"][words]) + self._biases[words]
-        scores += memory.mark_scores[at] + unlisted * ((words > 0) & (words < len(CLASSES)))
-        capped: list[float] = scores.clip(max=_CAP).tolist()
+        is_class = (words > 0) & (words < self.vocabulary.first_word)
+        capped: Floats = (scores + memory.mark_scores[at] + unlisted * is_class).clip(max=_CAP)
         return capped
-
-
-@cache
-def load() -> Critic:
-    threadpool_limits(1, "blas")  # a step is too short to share out
-    return Critic(WEIGHTS)

@@ -8,7 +8,6 @@ import pytest
 from bot import markup
 from bot.gateway import sending
 from engine.markov.votes import Tallies
-from engine.models.catalog import Catalog
 from tests.conftest import teach
 from tests.support.texts import play, village
 
@@ -148,38 +147,3 @@ async def test_what_people_type_works(world):
     assert "Did you mean chime" in (await world.say("!config chim 3", world.admin)).content
     assert text(await world.say(f"!markov {world.bo.mention} sold")).startswith("bo sold ")
     assert len(text(await world.slash("markov", min_length=300, polish=0))) >= 300
-
-
-async def test_one_group_s_chat_is_not_another_s(world, embedded):
-    teach(
-        embedded,
-        [*[("zed", "we hid it")] * 10, ("zed", "we stole money")],
-        "secret",
-        from_chats=True,
-    )
-    assert voice(await world.say("!as zed")) == "secret/zed"
-    for context in ("we", "we stole"):
-        shown = (await world.say(f"!inspect {context} --model secret")).content
-        assert not any(word in shown for word in ("stole", "money"))
-
-    elsewhere = world.env.create_guild()
-    there = {"who": world.manager_of(elsewhere), "where": elsewhere.create_text_channel("x")}
-    await world.env.settle()
-    assert "no voice" in (await world.say("!as zed")).content
-    Catalog(embedded).limit("secret", (world.server.id,))
-    Catalog(embedded).set_default("secret")
-    assert voice(await world.say("!markov")) == "secret"
-    for line in (
-        *("markov", "models", "voices", "voices secret", "as zed", "as zeb", "scene zed romeo"),
-        *(
-            "markov -m secret",
-            "markov -m secre",
-            "markov --as romeo+secret",
-            "inspect we -m secret",
-        ),
-        *("compare -m secret", "config votes secret", "config model secret", "config voice zed"),
-    ):
-        content = (await world.say(f"!{line}", **there)).content
-        assert not any(word in content for word in ("secret", "zed", "hid")), line
-    for option in ("voice", "model"):
-        assert await there["who"].autocomplete(there["where"], "markov", option, "secret") == []

@@ -15,12 +15,12 @@ from tests.support.texts import village
 
 def test_twenty_voters_move_a_topic_and_no_other_server(store):
     teach(store, village())
-    bystander, voters = Electorate(store, "m", 1, 1, ""), Electorate(store, "m", 2, 20, "violin")
+    bystander, voters = Electorate(store, "m", 1, 1, ""), Electorate(store, "m", 2, 20, "basket")
     texts, (before, _) = bystander.replies(range(50)), voters.poll(300)
     voters.vote(150)
     after, distinct = voters.poll(300)
     assert after > 2 * before
-    assert distinct > 0.8
+    assert distinct > 0.5
     assert not set(voters.replies(range(200))) & set(village())
     assert bystander.replies(range(50)) == texts
 

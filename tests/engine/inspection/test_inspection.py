@@ -7,6 +7,7 @@ import pytest
 from engine.inspection import plots
 from engine.inspection.lookups import distribution, overview
 from engine.markov.chain import Chain
+from engine.requests import NextTokens
 from tests.conftest import teach
 from tests.support.texts import village
 
@@ -25,7 +26,7 @@ def test_inspect(cli, store):
 @pytest.mark.filterwarnings("error:Glyph")
 def test_plot_labels_are_text_in_any_script(embedded):
     chain = Chain(embedded, teach(embedded, ["a $x_$", "a мир", "a 猫", "a \U0010fffd"]).markov)
-    figure = plots.temperature(distribution(chain, "a", 1, 9))
+    figure = plots.temperature(distribution(chain, NextTokens(context="a"), None))
     plots.as_png(figure)
     assert {"$x_$", "мир", "[U+10FFFD]"} < {
         label.get_text() for label in figure.axes[0].get_yticklabels()

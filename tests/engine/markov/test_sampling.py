@@ -48,7 +48,7 @@ def test_a_random_seed_repeats_in_any_store_and_cache_state(embedded, redis_serv
             engine.answer([Request(generator="markov", temperature=3)] * 20)
             replies.add(engine.ask(request))
     assert len(replies) == 1
-    assert len(set(ask(embedded, count=20))) == 20
+    assert len(set(ask(embedded, count=20, polish=0))) == 20
 
 
 def test_a_busy_table_is_read_whole_and_gives_the_same_text(store, monkeypatch):
@@ -73,7 +73,7 @@ def test_a_busy_table_is_read_whole_and_gives_the_same_text(store, monkeypatch):
 
 def test_order_is_chosen_per_request(embedded):
     teach(embedded, ["a x b", "c x d"])
-    assert set(ask(embedded, "a x", 30, order=1, allow_copies=True)) == {"a x b", "a x d"}
+    assert set(ask(embedded, "a x", 30, order=1, polish=0, allow_copies=True)) == {"a x b", "a x d"}
     assert set(ask(embedded, "a x", 30, order=2, allow_copies=True)) == {"a x b"}
     assert "1 to 3" in Engine(embedded).answer([Request(generator="markov", order=4)])[0].error
 

@@ -35,16 +35,14 @@ def test_a_default_that_lacks_the_part_is_passed_over(embedded, add_village):
     ("server", "access", "names"),
     [
         (None, Access.HOST, "book chat ours shared"),
-        (1, Access.ONLY_SERVER, "book chat ours shared"),
-        (2, Access.ONLY_SERVER, "book chat shared"),
-        (1, Access.ANYONE, "book ours shared"),
-        (2, Access.ANYONE, "book shared"),
-        (None, Access.ANYONE, "book shared"),
+        (1, Access.MEMBER, "book ours shared"),
+        (2, Access.MEMBER, "book shared"),
+        (None, Access.MEMBER, "book shared"),
     ],
 )
 def test_who_may_know_of_which_model(embedded, server, access, names):
     teach(embedded, ["a b"], "book")
     for name, servers in (("chat", None), ("ours", (1,)), ("shared", "all")):
-        teach(embedded, ["a b"], name, from_chats=True, servers=servers)
+        teach(embedded, ["a b"], name, private=True, servers=servers)
     teach(embedded, ["c d"], "ours")  # retraining does not lift a limit
     assert Catalog(embedded).refresh().seen_from(server, access).names() == names.split()

@@ -40,7 +40,7 @@ def test_an_interruption_just_after_publishing_loses_nothing(store, monkeypatch)
         publishing.publish(*arguments)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("training.pipeline.publish", publish_then_stop)
+    monkeypatch.setattr("training.target.publish", publish_then_stop)
     with pytest.raises(KeyboardInterrupt):
         teach(store, ["a b"])
     assert ask(store) == ["a b"]

@@ -4,6 +4,7 @@ import pytest
 
 from engine.errors import PrattleError
 from engine.models.catalog import Catalog
+from engine.models.names import speaker_key
 from engine.models.voices import choose_voice, renamed
 from tests.conftest import teach
 from tests.support.texts import play
@@ -58,6 +59,22 @@ def test_a_voice_has_one_full_name(catalog, typed, model, name):
 def test_a_mistake_names_its_cause(catalog, typed, cause):
     with pytest.raises(PrattleError, match=cause):
         choose_voice(catalog, "markov", typed)
+
+
+NAMES = ["राम", "रीमा", "रोमा", "Änn", "Ann", "AC/DC", "Dr: Who", "😀", "🎉", "C++", "Play"]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_an_exact_name_always_wins(catalog, embedded, name):
+    teach(embedded, [(who, "a b") for who in NAMES * 10], "odd")
+    for typed in (name, f"odd/{name}", f"romeo + {name}:2", f"odd/{name.lower()}"):
+        voice = choose_voice(catalog.refresh(), "markov", typed)
+        assert voice.shares[-1].speaker.name == name
+        assert choose_voice(catalog, "markov", voice.name) == voice
+
+
+def test_vowel_marks_are_part_of_a_key():
+    assert list(map(speaker_key, NAMES[:3])) == NAMES[:3]
 
 
 def test_a_renamed_model_is_renamed_only_where_it_is_the_model():

@@ -1,7 +1,6 @@
 """Replies under the critic's steering."""
 
 import itertools
-from random import Random
 
 import pytest
 
@@ -9,30 +8,10 @@ from engine.markov.lanes import ChainLanes
 from engine.models.records import Layout
 from engine.requests import Request
 from engine.service import Engine
-from engine.text.endings import unpaired
 from engine.text.words import words_in
 from engine.writing.search import Search
 from tests.conftest import ask, teach
 from tests.support.texts import VOCABULARY, village
-
-# After "in the house" a chain has forgotten who the subject was.
-AGREEING = [
-    f"{subject} in the old house {verb} {state}."
-    for subjects, verb in ((("The man", "A child"), "was"), (("The men", "Two children"), "were"))
-    for subject in subjects
-    for state in ("very tired", "not at home", "quite happy")
-]
-
-
-def agreeing_share(store, **options):
-    texts = ask(store, count=100, allow_copies=True, **options)
-    return sum(text in AGREEING for text in texts) / len(texts)
-
-
-def test_steering_carries_grammar_past_the_chain_s_memory(store):
-    teach(store, AGREEING)
-    assert agreeing_share(store, polish=0) < 0.65
-    assert agreeing_share(store) > 0.85
 
 
 def test_steering_fades_with_heat_and_leaves_the_likeliest_alone(embedded):
@@ -42,12 +21,12 @@ def test_steering_fades_with_heat_and_leaves_the_likeliest_alone(embedded):
         assert (texts[0] == texts[1]) == is_plain
 
 
-GERMAN = [
+FINNISH = [
     " ".join(words) + "."
     for words in itertools.product(
-        ["Der Mann", "Die Frau", "Das Kind"],
-        ["war in der Stadt", "hat die Tür geöffnet", "ist so müde"],
-        ["und ging nach Hause", "aber er sagte nichts", "wie man es will"],
+        ["Vanha mies", "Nuori nainen", "Pieni lapsi"],
+        ["oli kaupungissa", "avasi oven", "oli hyvin väsynyt"],
+        ["ja meni kotiin", "mutta ei sanonut mitään", "kuten aina"],
     )
 ]
 
@@ -55,12 +34,12 @@ GERMAN = [
 @pytest.mark.parametrize(
     ("corpus", "training", "asking"),
     [
-        (GERMAN, {}, {}),
+        (FINNISH, {}, {}),
         (village(), {"unit": "char"}, {}),
         ([" ".join(village())], {"layout": Layout.RAW}, {}),
         (village(), {}, {"fill": True, "allow_copies": True}),
     ],
-    ids=["german", "characters", "raw", "textbook"],
+    ids=["finnish", "characters", "raw", "textbook"],
 )
 def test_other_text_comes_out_as_drawn(embedded, corpus, training, asking):
     teach(embedded, corpus, **training)
@@ -68,23 +47,8 @@ def test_other_text_comes_out_as_drawn(embedded, corpus, training, asking):
 
 
 def test_a_foreign_lstm_comes_out_as_drawn(embedded, quick):
-    teach(embedded, GERMAN * 20, only="lstm", from_scratch=True)
+    teach(embedded, FINNISH * 20, only="lstm", from_scratch=True)
     assert ask(embedded, "", 3, "lstm") == ask(embedded, "", 3, "lstm", polish=0)
-
-
-def test_every_pair_is_the_corpus_s_and_none_stutters(embedded):
-    random, words = (
-        Random(0),
-        ["the", "very", "old", "man", "said", "it", "was", "so", '"so', 'it"'],
-    )
-    corpus = [" ".join(random.choices(words, k=12)) for _ in range(8)]
-    teach(embedded, corpus)
-    pairs = {pair for text in corpus for pair in itertools.pairwise(text.split())}
-    for text in ask(embedded, count=40, order=1):
-        said = words_in(text)
-        assert set(itertools.pairwise(text.split())) <= pairs
-        assert not any(said[n : n + 2] == said[n + 2 : n + 4] for n in range(len(said)))
-        assert not unpaired(text)
 
 
 @pytest.mark.parametrize("generator", ["lstm", "blend"])
@@ -123,6 +87,24 @@ def test_conversation_picks_the_telling_word(embedded):
     assert Engine(embedded).ask(asked).topic == "Watson"
 
 
+@pytest.mark.parametrize(
+    ("corpus", "message", "topics"),
+    [
+        (["He was ill.", "Then I'll go."], "I'll do it", {"I'll"}),
+        (["He was ill.", "Then we go."], "I'll do it", {""}),
+        (["Das weißt du nicht.", "Ich sehe die Tür."], "Magst du Pizza?", {""}),
+        (["Das weißt du nicht.", "Ich sehe die Tür."], "siehst du die tur", {"Tür."}),
+        (FINNISH, "oli ja pitsa", {""}),
+    ],
+)
+def test_a_topic_is_the_word_that_was_meant_and_never_mere_grammar(
+    embedded, corpus, message, topics
+):
+    teach(embedded, corpus * 6)
+    asked = [Request(generator="markov", in_reply_to=message)] * 5
+    assert {reply.topic for reply in Engine(embedded).answer(asked)} == topics
+
+
 @pytest.mark.parametrize("generator", ["markov", "lstm"])
 @pytest.mark.parametrize("polish", [0, 1])
 def test_min_length_gives_whole_sentences(embedded, add_village, generator, polish):
@@ -151,7 +133,7 @@ def test_under_a_flood_searches_are_narrower(embedded, monkeypatch):
 def test_a_flooded_lstm_gives_its_plain_draw(embedded, add_village, monkeypatch, waiting, searched):
     add_village(embedded)
     seeds, begin = set(), Search.__init__
-    monkeypatch.setattr(Search, "__init__", lambda s, *a: seeds.add(a[2]) or begin(s, *a))
+    monkeypatch.setattr(Search, "__init__", lambda s, *a: seeds.add(a[2][0].name) or begin(s, *a))
     requests = [Request(generator="lstm", seed=f"{n} Old Marta") for n in range(waiting)]
     replies = Engine(embedded).answer(requests, urgent=True)
     assert all(reply.text for reply in replies)

@@ -84,7 +84,7 @@ def test_numbers_get_neutral_names_that_where_knows():
     talk = zip([*numbers, "~\u202fCy"], ["one", "two", "three", "four"], strict=True)
     corpus = corpus_of("a.txt", whatsapp(talk))
     assert corpus.speakers == ("Person 1", "Person 2", "Cy")
-    assert corpus.origin.from_chats
+    assert corpus.origin.private
     assert heard("a.txt", where=["speaker=person 2"]) == [("Person 2", "two")]
     with pytest.raises(PrattleError, match="The speakers are: Person 1, Person 2, Cy"):
         read("a.txt", where=["speaker=Dee"])
@@ -206,7 +206,7 @@ def test_instagram_s_archive():
 def test_meta_s_other_layouts(export):
     corpus = corpus_of("a.json", export)
     assert list(corpus.messages()) == TALK
-    assert corpus.origin.from_chats
+    assert corpus.origin.private
 
 
 def test_slack_in_a_folder_beside_a_book():
@@ -272,7 +272,7 @@ THROUGH_THE_API = {
 def test_files_from_discord_s_api_are_read_with_a_word_on_its_policy(name, capsys):
     corpus = corpus_of(name, THROUGH_THE_API[name])
     assert list(corpus.messages()) == TALK
-    assert corpus.origin.from_chats
+    assert corpus.origin.private
     assert "Policy requires its permission" in capsys.readouterr().out
 
 

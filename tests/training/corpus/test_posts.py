@@ -27,7 +27,7 @@ def test_a_twitter_archive_gives_only_its_owner_s_public_posts():
     }
     corpus = corpus_of("x.zip", zipped(**files))
     assert sorted(text for _, text in corpus.messages()) == ["tea & cake", "this&not that"]
-    assert not corpus.origin.from_chats
+    assert corpus.origin.private
     with pytest.raises(PrattleError, match=r"not your public posts\. Bring data/tweets\.js"):
         read("direct-messages.js", private)
 

@@ -317,13 +317,12 @@ def test_speakers_are_numbered_across_files_whatever_their_case():
     corpus = corpus_of("all")
     assert corpus.speakers == ("Bo", "Person 1")
     assert list(corpus.said_by) == [-1, 0, 1, 0, -1, 0]
-    assert not corpus.origin.from_chats
     assert not corpus_of("all/1.txt").said_by
 
 
-def test_a_table_of_no_known_platform_keeps_its_links():
+def test_a_table_of_no_known_platform_and_no_speakers_keeps_its_links():
     said = "see https://example.com or call 202-555-0142"
-    assert heard("a.csv", table([["Name", "Text"], ["Ada", said]])) == [("Ada", said)]
+    assert heard("a.csv", table([["Id", "Text"], ["1", said]])) == [(None, said)]
 
 
 @pytest.mark.parametrize(

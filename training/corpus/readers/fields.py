@@ -31,13 +31,21 @@ _SYSTEM_KINDS = re.compile(
     r"system|service|bot|bot_message|call|recipient(add|remove)|guildmemberjoin|threadcreated"
     r"|channel(pinnedmessage|namechange|iconchange)|(channel|group)_\w+|pinned_item"
 )
+_OF_A_SCRIPT = re.compile(
+    r"(season|episode|act|scene|play|movie|film|chapter|character|char|ep)(\W?_?(id|no|name|title"
+    r"|num(ber)?))?|actscene\w*"
+)
+_OF_A_CHAT = {"speaker", "timestamp", "time", "datetime", "sent", "sent_at"}
 _DISCORD_MESSAGE_TYPES = ("0", "19")  # a plain message, and a reply
 
 
 def describe(name: str, field: str, present: Sequence[str]) -> Platform:
     """The description of entries that have the `present` fields."""
     speaker = tuple(it for it in _SPEAKERS if it in present or it.partition(".")[0] in present)
-    return Platform(name, Genre.WRITING, (), (field,), speaker, skips=_is_automatic)
+    genre = Genre.WRITING if _OF_A_CHAT.isdisjoint(present) else Genre.CHAT
+    if any(map(_OF_A_SCRIPT.fullmatch, present)):
+        genre = Genre.SCRIPT
+    return Platform(name, genre, (), (field,), speaker, skips=_is_automatic)
 
 
 def choose(

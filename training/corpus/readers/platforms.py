@@ -157,7 +157,7 @@ PLATFORMS = (
     ),
     Platform(
         "Twitter/X posts",
-        Genre.POSTS,
+        Genre.CHAT,  # an archive does not show whether the account was protected
         marks=(
             "full_text id_str",
             "full_text ../tweet",
@@ -194,7 +194,7 @@ PLATFORMS = (
     ),
     Platform(
         "Reddit posts",
-        Genre.POSTS,
+        Genre.CHAT,  # nor does an export show which subreddits were private
         marks=("subreddit body", "subreddit title", "permalink thread_id subject body"),
         texts=("title", "selftext|body"),
         speaker=("author",),

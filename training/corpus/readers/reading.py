@@ -30,6 +30,8 @@ class ReadOptions(Record):
     where: tuple[str, ...] = ()
     split: Split | None = None
     encoding: str | None = None
+    private: bool | None = None
+    without: tuple[str, ...] = ()
 
     @model_validator(mode="after")
     def _raw_means_raw(self) -> Self:
@@ -48,9 +50,8 @@ class ReadOptions(Record):
 
 
 class Genre(Enum):
-    """Contact details and links are left out of all but the first."""
-
-    WRITING = auto()
+    WRITING = auto()  # or anything else that gives no sign of what it is
+    SCRIPT = auto()  # with a sign of being published
     POSTS = auto()
     CHAT = auto()
 

@@ -40,7 +40,7 @@ _STAMPED = re.compile(
     rf"\u200e?(?:{stamps.ANY}(?!\w)|[\[(]?(?:{stamps.DATE_AND_TIME}"
     r"|\d{4}[./-]\d\d[./-]\d\d|\d\d?[./-]\d\d?[./-]\d\d(?:\d\d)?\b|1\d{9}(?:\d{3})?\b))"
 )
-_VERSE = re.compile(r"\d+:\d\b")  # a chapter's later verses look like times
+_VERSE = re.compile(stamps.VERSE)
 _MARKUP = re.compile(r"</?[A-Za-z!?][^<>]*>$|<[A-Za-z!?].*(?:</[\w:-]+|/)>$|\\[a-z]+[{\[]")
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from engine.models.records import Layout
-from training.corpus.readers.reading import SKIPPED, Message, Reading
+from training.corpus.readers.reading import SKIPPED, Genre, Message, Reading
 from training.corpus.readers.text import Lines, sentences, unwrap
 
 _SAMPLE_LINES = 600
@@ -24,11 +24,19 @@ _NOT_PEOPLE = re.compile(
     r"|method|(chapter|part|book|step|rule|day|act|scene|verse|chorus|bridge|intro|outro)( \w+)?)"
 )
 _HEADING = re.compile(
-    r"(?:ACT|Act|SCENE|Scene) [IVXL\d]+\b.*|(?:SCENE[.:]|INT\.|EXT\.).*|(?:THE END|CURTAIN)\.?"
-    r"|(?:FADE|CUT|DISSOLVE) (?:IN|OUT|TO)\b.*"
+    r"(?:ACT|Act|SCENE|Scene) [IVXL\d]+\b.*|(?:SCENE[.:]|(?:IN|EX)T(?:\.|ERIOR\b)).*"
+    r"|(?:THE END|CURTAIN)\.?|(?:FADE|CUT|DISSOLVE) (?:IN|OUT|TO)\b.*"
 )
 _ENTRANCE = re.compile(r"(?:Enter|Re-enter) (?:[A-Z]|(?:a|the|two) [A-Z]).*|(?:Exit|Exeunt)\b.*")
 _DIRECTION = re.compile(r" ?\[[^\[\]]*\]|(?:^|(?<=[.!?…]) )\([^()]*\)\.?| ?\([^()]*\)$")
+_EPISODE = re.compile(r"(?i)\W*(?:(?:season|episode|scene) ?\d+|s\d\d?e\d\d?\b|scene:)")
+# Chats have brackets too, but round an afterthought, or such a thing as [photo].
+_PLAYED = re.compile(
+    r"(?:^|[:.!?] |(?<=\w) (?=[(\[][^:]*:))[(\[](?:[A-Z][\w'.]+,? ){0,3}"
+    r"(?:(?!(?i:photo|image|video|kidd|jok|this|yes|its|was|thank|prob|actual|only))"
+    r"\w{2,}(?:s|ing|ly)|(?i:enter|exit|exeunt|aside))\b[^()\[\]]*[)\]]"
+    r"|[(\[](?:to [A-Z]\w+|[a-z]{3,}s (?:the|his|her|at) [^()\[\]]*)[)\]]"
+)
 
 
 @dataclass(frozen=True)
@@ -40,15 +48,17 @@ class _Style:
     """Whether a speech goes on after a blank line."""
     spaced: bool = False
     """Whether its label is so loose that it needs a blank line above it."""
+    published: bool = True
+    """Whether only scripts are laid out so."""
 
 
 _STYLES = (
     _Style(re.compile(rf"(?P<speaker>{_WORD}(?:,? +[\w'’&.-]+){{0,4}}):$"), 0.9, spaced=True),
-    _Style(LABEL),
-    _Style(re.compile(rf"(?P<speaker>{NAME})\s+(?:\d+:)?\d\d?:\d\d$")),  # a meeting's
+    _Style(LABEL, published=False),
+    _Style(re.compile(rf"(?P<speaker>{NAME})\s+(?:\d+:)?\d\d?:\d\d$"), published=False),  # meetings
     _Style(re.compile(rf"(?P<speaker>{_NAME_IN_CAPITALS}){_ASIDE}\.(?:\s+|$)"), 0.5),
     _Style(re.compile(rf"(?P<speaker>{_NAME_IN_CAPITALS}){_ASIDE}$"), 0.4, runs_on=False),
-    _Style(re.compile(r"(?P<speaker>[^\W\d][\w.-]{0,24}): "), 0.9),
+    _Style(re.compile(r"(?P<speaker>[^\W\d][\w.-]{0,24}): "), 0.9, published=False),
 )
 _ANY_LABEL = re.compile("|".join(it.label.pattern for it in _STYLES).replace("?P<speaker>", "?:"))
 
@@ -67,8 +77,25 @@ def read(lines: Lines) -> Reading | None:
             and are_people(list(cast.elements()))
         ):
             speeches = _speeches(lines, style, set(cast), spaced=spaced)
-            return Reading("play or transcript", Layout.SENTENCES, _spoken(speeches))
+            if style.published or lines.is_published or _is_staged(sample):
+                return Reading("script", Layout.SENTENCES, _spoken(speeches), Genre.SCRIPT)
+            whole = ((speaker, without_directions(speech)) for speaker, speech in speeches)
+            return Reading("chat or transcript", Layout.LINES, whole, Genre.CHAT)
     return None
+
+
+def _is_staged(sample: Sequence[str]) -> bool:
+    """Whether it has a script's headings, or directions of several kinds."""
+    sample = [" ".join(line.split()) for line in sample]
+    unlabelled = (line for line in sample if not LABEL.match(line) or _HEADING.match(line))
+    titles = (line for line in unlabelled if not re.search(r"\d [a-z]", line))  # act 2 was dull
+    if any(_HEADING.fullmatch(it) or _EPISODE.match(it) for it in titles):
+        return True
+    directions = {
+        found[0].lower().lstrip(":.!? ") for line in sample for found in _PLAYED.finditer(line)
+    }
+    directions.update(filter(_ENTRANCE.fullmatch, sample))
+    return len(directions) >= max(2, 0.02 * sum(map(bool, sample)))
 
 
 def are_people(labels: Sequence[str]) -> bool:

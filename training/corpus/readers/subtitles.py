@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from engine.models.records import Layout
 from training.corpus.readers.markup import without_direction_marks, without_entities
-from training.corpus.readers.reading import Message, Opener, Reading, Unreadable
+from training.corpus.readers.reading import Genre, Message, Opener, Reading, Unreadable
 from training.corpus.readers.scripts import LABEL, without_directions
 from training.corpus.readers.text import sentences, unwrap
 
@@ -31,7 +31,7 @@ def read(open_text: Opener, head: str) -> Reading | None:
         return None
     turns = _turns(_without_repeats(_cues(open_text().read(), kind)))
     messages = ((speaker, said) for speaker, text in turns for said in sentences([text]))
-    return Reading(f"{_NAMES[kind]} subtitles", Layout.SENTENCES, messages)
+    return Reading(f"{_NAMES[kind]} subtitles", Layout.SENTENCES, messages, Genre.SCRIPT)
 
 
 def _cues(text: str, kind: str) -> list[Cue]:

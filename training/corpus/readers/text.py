@@ -21,12 +21,12 @@ class Lines:
     """A text's stripped lines, to be read once, and a sample of the first to judge it by."""
 
     def __init__(self, text: Iterable[str], name: str = "text") -> None:
-        self.name = name
+        self.name, self.is_published = name, False
         self._rest: Iterator[str] = map(str.strip, text)
         self.sample = list(islice(self._rest, _SAMPLE_LINES))
         if any(map(_GUTENBERG_START.match, self.sample)):
             self.name, self._rest = f"Project Gutenberg {name}", _inside_gutenberg(iter(self))
-            self.sample = list(islice(self._rest, _SAMPLE_LINES))
+            self.sample, self.is_published = list(islice(self._rest, _SAMPLE_LINES)), True
 
     def __iter__(self) -> Iterator[str]:
         return chain(self.sample, self._rest)

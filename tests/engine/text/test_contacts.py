@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from training.corpus.contacts import without_contacts
+from engine.text.contacts import without_contacts
 
 CONTACTS = {
     "phone number": [
@@ -21,6 +21,10 @@ CONTACTS = {
         "07700900123",
         "0800 100 000",
         "@447700900123",
+        "415-555-0134x12",
+        "#4155550134",
+        "415—555—0134",
+        "4 1 5 5 5 5 0 1 3 4",
         "+٩٧١ ٥٠ ١٢٣ ٤٥٦٧",
     ],
     "e-mail address": ["ada.b+x@mail.example.co.uk", "<ada@example.org>", "@ada@example.social"],
@@ -31,7 +35,11 @@ CONTACTS = {
         "WWW.example.museum",
         "example.com",
         "discord.gg/abc",
-        "youtu.be/x-1",
+        "youtu.be/-x1",
+        "t.me/+AbC1",
+        "signal.group/#CjQK",
+        "mega.nz/#!ab!c",
+        "Name.Com",
     ],
 }
 
@@ -64,6 +72,11 @@ def test_other_numbers_and_dots_stay(text):
 
 def test_a_number_goes_whatever_stands_beside_it():
     assert without_contacts("at 555-0142 10:30, 555-0143,555-0144", Counter()) == "at 10:30,,"
+
+
+def test_it_goes_even_where_a_word_touches_it():
+    assert without_contacts("look...www.example.com/x", Counter()) == "look..."
+    assert without_contacts("look...t.me/+AbC, call4155550134", Counter()) == "look..., call"
 
 
 def test_text_without_spaces_keeps_its_words():

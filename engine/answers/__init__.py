@@ -1,0 +1,1 @@
+"""Answering a message by its meaning, with a speaker's own sentences."""

@@ -1,0 +1,41 @@
+"""A guard for a private model that was not trained as one, as far as its chain's tables tell."""
+
+from collections import Counter
+from functools import cache
+
+import numpy as np
+
+from engine.markov.rows import Row, decoded
+from engine.models import keys
+from engine.models.privacy import LEAST_MESSAGES, Guard, fingerprints, word_hashes
+from engine.models.records import MarkovPart
+from engine.stores import Store
+from engine.text.tokens import END, START, Unit
+from engine.text.words import bare, words_of
+
+_EXACT_ORDERS = 3  # higher tables may be pruned
+
+
+def guard_from_tables(store: Store, part: MarkovPart) -> Guard:
+    """They count uses, not messages. Any run that they could have come from is taken for secret."""
+    uses = Counter[str]()
+    for batch in store.scan(part.version.key(keys.SPELLINGS)):
+        for token, count in (item for row in batch[1::2] for item in Row(row).items()):
+            uses[bare(token)] += count
+    common = {word for word, count in uses.items() if count >= LEAST_MESSAGES}
+
+    @cache
+    def hashes(token: str) -> tuple[int, ...]:
+        return () if token in (START, END) else word_hashes(words_of([token]))
+
+    order, runs = min(part.order, _EXACT_ORDERS), [np.empty(0, np.uint64)]
+    for batch in store.scan(part.version.order_key(order)) if part.unit is Unit.WORD else ():
+        grams: list[int] = []
+        for field, row in zip(batch[::2], batch[1::2], strict=True):
+            context = [word for token in decoded(field).split(" ") for word in hashes(token)]
+            for token in decoded(row).split(" ")[1::2]:
+                grams += (*context, *hashes(token), 0)
+        words = np.array(grams, np.uint64)
+        gaps = np.append(0, (words == 0).cumsum())
+        runs.append(fingerprints(words, order + 1)[gaps[order + 1 :] == gaps[: -order - 1]])
+    return Guard.of(common, uses.keys() - common, np.concatenate(runs), order + 1)

@@ -1,0 +1,1 @@
+"""Training a critic: those that ship, and a corpus's own."""
