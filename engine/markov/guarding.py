@@ -7,13 +7,14 @@ import numpy as np
 
 from engine.markov.rows import Row, decoded
 from engine.models import keys
-from engine.models.privacy import LEAST_MESSAGES, Guard, fingerprints, word_hashes
+from engine.models.privacy import Guard, fingerprints, word_hashes
 from engine.models.records import MarkovPart
 from engine.stores import Store
 from engine.text.tokens import END, START, Unit
-from engine.text.words import bare, words_of
+from engine.text.words import WORD, bare, words_of
 
 _EXACT_ORDERS = 3  # higher tables may be pruned
+_LEAST_USES = 5  # since one message may say a word several times
 
 
 def guard_from_tables(store: Store, part: MarkovPart) -> Guard:
@@ -22,7 +23,8 @@ def guard_from_tables(store: Store, part: MarkovPart) -> Guard:
     for batch in store.scan(part.version.key(keys.SPELLINGS)):
         for token, count in (item for row in batch[1::2] for item in Row(row).items()):
             uses[bare(token)] += count
-    common = {word for word, count in uses.items() if count >= LEAST_MESSAGES}
+    # A run could hide from the tables behind a token that is no word.
+    common = {word for word, n in uses.items() if n >= _LEAST_USES and WORD.search(word)}
 
     @cache
     def hashes(token: str) -> tuple[int, ...]:
