@@ -32,8 +32,8 @@ _MAX_CHARACTER_BYTES = 4
 _RECALLED = 160  # bytes; what lies further back has next to no effect on the next sentence
 _REAL_SHARE = 0.6  # of the letters that it writes must be in real words, for it to be any use
 _TUNING = {
-    Generator.LSTM: Tuning(grammar=2.0, unlisted=0.45, paths=5, draws=30, long=12, habits=0.15),
-    Generator.BLEND: Tuning(grammar=2.0, unlisted=0.3, paths=4, draws=20, long=12, habits=0.15),
+    Generator.LSTM: Tuning(grammar=2.0, unlisted=0.45, paths=5, draws=30, long=12, habits=0.1),
+    Generator.BLEND: Tuning(grammar=2.0, unlisted=0.3, paths=4, draws=20, long=12, habits=0.1),
 }
 
 

@@ -19,8 +19,9 @@ _CONTEXT = 16  # tokens of the given text that are read
 _FEWEST_DRAWS = 5  # a narrower search would cost nearly as much, and have little to choose from
 _FULL_WIDTH, _NARROWEST = 600, 0.25  # a reply of more characters gets narrower searches
 _LONGER = 0.3  # a long sentence grows by this share of what the plain one does
-_EACH_VOICE = 7  # words that each further voice of a mix needs, to be heard
+_EACH_VOICE = 6  # words for a speaker, or each voice of a mix; fewer would be anyone's
 _PRIZE = 14.0  # for a voice's own words, which is enough to outweigh a critic
+_STEADY = 3  # times that prize, where a writer's habits earn it a little with every word
 _PROMPTED = 0.7  # of a speaker's catchwords are sought; the rest come by themselves
 
 
@@ -37,8 +38,7 @@ def polished(job: Job, writer: Writer[Any, Any], start: object, deadline: float)
     aim = Aim(words, paths, max(_FEWEST_DRAWS, draws), may_add_nothing=bool(opening.topic))
     given = read_all(opening.given, job.critic)[-_CONTEXT:] if opening.continues else ()
     for attempt in range(_SEARCHES):
-        least = max(2 * attempt, not opening.topic, _EACH_VOICE * (len(job.voice.shares) - 1))
-        aim = replace(aim, words=max(words, least))
+        aim = replace(aim, words=max(words, 2 * attempt, not opening.topic))
         influences = list(_terms(job, writer, tuning, opening, given))
         search = Search(writer.lanes(start, opening), influences, given, aim, job.random)
         for tokens in search.run():
@@ -76,7 +76,8 @@ def _voices(job: Job, habits: Sequence[tuple[Habits, float]], tuning: Tuning) ->
     prize, shares = _PRIZE * job.request.steering, job.voice.shares
     heaviest, log_odds = max(it.weight for it in shares), [own.log_odds for own, _ in habits]
     if tuning.habits or len(shares) > 1:
-        prizes = [prize * weight / heaviest for _, weight in habits]
+        steady = _STEADY if tuning.habits else 1
+        prizes = [steady * prize * weight / heaviest for _, weight in habits]
         yield terms.Voice(log_odds, prizes, tuning.habits or 1)
     if len(shares) == 1 and job.random.random() < _PROMPTED * habits[0][0].share:
         yield terms.Voice([habits[0][0].catchwords], [prize])
@@ -86,7 +87,10 @@ def _words_wanted(job: Job, plain: Candidate, long: int) -> int:
     drawn = next(filter(None, plain.messages), "")[: job.room]
     words = len(Unit.WORD.tokenise(drawn.strip()))
     spare = bool(job.discretion)  # its longer paths are the likelier to be forbidden
-    return spare + min(words, round(long + _LONGER * (words - long)))
+    shares = job.voice.shares
+    is_voiced = (len(shares) > 1 or shares[0].speaker) and not job.relevance
+    least = _EACH_VOICE * len(shares) if is_voiced else 0
+    return spare + max(least, min(words, round(long + _LONGER * (words - long))))
 
 
 def _finished(opening: Opening, tokens: Tokens) -> Candidate:
