@@ -8,7 +8,8 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from itertools import chain
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from engine.errors import StoreError
 from engine.stores.base import REVISION, Batch, Fields, Moves, Store
@@ -41,7 +42,7 @@ class SqliteStore(Store):
         with self._plain_errors():
             if not foreign:
                 path.parent.mkdir(parents=True, exist_ok=True)
-            uri = path.resolve().as_uri() + ("?immutable=1" if foreign or _is_frozen(path) else "")
+            uri = file_uri(path.resolve()) + ("?immutable=1" if foreign or _is_frozen(path) else "")
             self._reader, self._writer = _Connection(uri), _Connection(uri)
             db = self._reader.db
             if foreign:
@@ -179,6 +180,11 @@ class _Connection:
             uri, uri=True, timeout=120, isolation_level=None, check_same_thread=False
         )
         self.db.executescript(_EACH_CONNECTION)
+
+
+def file_uri(path: PurePath) -> str:
+    """`as_uri` would make a Windows share's server the URI's host, which SQLite refuses."""
+    return "file:///" + quote(os.fsencode(path.as_posix().removeprefix("/")), safe="/:")
 
 
 def _is_frozen(path: Path) -> bool:

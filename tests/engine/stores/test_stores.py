@@ -5,12 +5,13 @@ import sqlite3
 import threading
 import time
 from contextlib import closing
+from pathlib import PureWindowsPath
 
 import pytest
 
 from engine.errors import DamageError, StoreError
 from engine.stores import redis
-from engine.stores.sqlite import SqliteStore
+from engine.stores.sqlite import SqliteStore, file_uri
 from harness.processes import wait_for
 
 
@@ -125,3 +126,12 @@ def test_no_write_lands_after_a_bulk_write_has_failed(store):
     with pytest.raises(KeyboardInterrupt):
         store.put_all(batches())
     assert threading.active_count() <= threads
+
+
+def test_a_windows_network_path_opens(tmp_path):
+    """Its two leading slashes mean nothing here, so the same URI reaches a local file."""
+    share = PureWindowsPath(f"/{tmp_path}/a 100% #1?.prattle")
+    assert share.drive.startswith("\\\\")
+    sqlite3.connect(file_uri(share), uri=True).close()
+    assert (tmp_path / share.name).exists()
+    assert file_uri(PureWindowsPath(r"C:\My Models\a")) == "file:///C:/My%20Models/a"
