@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import os
+import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -74,6 +75,9 @@ def _tune_process() -> None:
 
 def main() -> None:
     _tune_process()
+    for name in ("SIGTERM", "SIGHUP"):  # unwind, as for Ctrl-C, so that nothing half made is left
+        if (stop := getattr(signal, name, None)) and signal.getsignal(stop) is signal.SIG_DFL:
+            signal.signal(stop, lambda number, _frame: sys.exit(128 + number))
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -1,5 +1,6 @@
 """Moving models in files."""
 
+import signal
 import sqlite3
 import time
 from contextlib import closing
@@ -10,6 +11,7 @@ import pytest
 
 from bot.servers.settings import Servers, ServerSettings
 from bot.servers.voting import BallotBox, Posted
+from engine import transfer
 from engine.markov.votes import Tallies
 from engine.models import keys
 from engine.models.catalog import Catalog
@@ -151,3 +153,12 @@ def test_rename_takes_votes_and_defaults_along(cli, furnished, embedded):
         [],
         [("a", "b")],
     ]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
+def test_a_stopped_backup_leaves_nothing_behind(cli, embedded, monkeypatch, stop):
+    teach(embedded, village())
+    (folder := Path("backups")).mkdir()
+    monkeypatch.setattr(transfer, "_copy_the_rest", lambda *_, **__: signal.raise_signal(stop))
+    assert cli("backup", folder / "all.prattle").code != 0
+    assert not any(folder.iterdir())
