@@ -1,7 +1,7 @@
 """The engine: queries in, replies out, over whichever models the store holds now."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 
 from engine.answers.answering import answer_to
@@ -22,6 +22,7 @@ from engine.writers import critic_of, writer_of
 from engine.writing.composing import Composition, compose, first_job
 from engine.writing.critic.network import Critic
 from engine.writing.discretion import Discretion
+from engine.writing.pace import Pace
 
 _ATTEMPTS = 4  # at answering from a model that keeps being replaced
 _Task = tuple[Query, Voice]
@@ -38,24 +39,33 @@ class Engine:
         """One reply, with its error raised."""
         return self.answer([query])[0].checked()
 
-    def answer(self, queries: Sequence[Query], *, urgent: bool = False) -> list[Reply]:
+    def answer(
+        self,
+        queries: Sequence[Query],
+        *,
+        urgent: bool = False,
+        make_way: Callable[[], None] | None = None,
+    ) -> list[Reply]:
         """One reply each, which may be an error. It never raises.
 
-        `urgent` queries share the effort of one, since someone is waiting for each.
+        `urgent` queries share the effort of one, since someone is waiting for each. `make_way`
+        is called now and then, and may have this engine answer others in the meantime.
 
         The catalog is checked after the work rather than before it. Old keys are deleted only once
         the catalog has moved on, so if it still names the same model, every read was sound.
         """
+        if not queries:
+            return []
         try:
-            if queries and not self._catalog.fields:
+            if not self._catalog.fields:
                 self._catalog.refresh()
-            effort = 1 / len(queries) if urgent and queries else 1
+            pace = Pace(1 / len(queries) if urgent else 1, make_way)
             replies: dict[int, Reply] = {}
             waiting = dict(enumerate(queries))
             for _ in range(_ATTEMPTS):
                 voices = {index: self._voice(query) for index, query in waiting.items()}
-                replies |= self._run(waiting, voices, effort)
                 before = self._catalog.fields
+                replies |= self._run(waiting, voices, pace)
                 if self._catalog.refresh().fields is before:
                     break
                 waiting = {i: q for i, q in waiting.items() if self._voice(q) != voices[i]}
@@ -77,7 +87,7 @@ class Engine:
             return Reply.failing(error)
 
     def _run(
-        self, queries: dict[int, Query], voices: dict[int, Voice | Reply], effort: float
+        self, queries: dict[int, Query], voices: dict[int, Voice | Reply], pace: Pace
     ) -> dict[int, Reply]:
         replies = {}
         batches: dict[Hashable, dict[int, _Task]] = defaultdict(dict)
@@ -89,17 +99,17 @@ class Engine:
             else:
                 batches[_company(query, voice) or index][index] = query, voice
         for batch in batches.values():
-            replies.update(zip(batch, self._attempt(list(batch.values()), effort), strict=True))
+            replies.update(zip(batch, self._attempt(list(batch.values()), pace), strict=True))
             self.cache.shrink()
         return replies
 
-    def _attempt(self, batch: Sequence[_Task], effort: float) -> list[Reply]:
+    def _attempt(self, batch: Sequence[_Task], pace: Pace) -> list[Reply]:
         """Whatever goes wrong fails this batch alone, with its true cause."""
         first, voice = batch[0]
         parts = [model.parts[first.kind] for model in voice.models]
         try:
             if requests := [(query, each) for query, each in batch if isinstance(query, Request)]:
-                return self._write(requests, effort)
+                return self._write(requests, pace)
             return [look_up(self._store, voice, first, self._discretion(first, voice))]
         except StoreError:
             raise
@@ -114,10 +124,10 @@ class Engine:
             failure = PrattleError(UNEXPECTED)
         return [Reply.failing(failure)] * len(batch)
 
-    def _write(self, tasks: Sequence[tuple[Request, Voice]], effort: float) -> list[Reply]:
+    def _write(self, tasks: Sequence[tuple[Request, Voice]], pace: Pace) -> list[Reply]:
         first, voice = tasks[0]
         writer = writer_of(first.kind).of(self._store, voice.models[0], first.kind, self.cache)
-        return compose([self._begin(*task, effort) for task in tasks], writer)
+        return compose([self._begin(*task, pace.effort) for task in tasks], writer, pace)
 
     def _begin(self, request: Request, voice: Voice, effort: float) -> Composition:
         rules = self._copies(request, voice), self._discretion(request, voice)

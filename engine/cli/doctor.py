@@ -12,6 +12,7 @@ from engine.models.records import KINDS, Model
 from engine.requests import Generator, Request
 from engine.service import Engine
 from engine.serving import protocol
+from engine.serving.lines import lines_of
 from engine.settings import Settings
 from engine.stores import Store, open_store
 from engine.stores.redis import RedisStore
@@ -103,7 +104,8 @@ def _queue(settings: Settings) -> Iterator[Finding]:
     with closing(queue), closing(open_store(settings)) as store:
         tag = protocol.queue_tag(store, queue)
         if queue.command("EXISTS", keys.heartbeat(tag)):
-            waiting = sum(queue.command("XLEN", keys.stream(kind, tag)) for kind in KINDS)
+            streams = [keys.stream(line.name, tag) for kind in KINDS for line in lines_of(kind)]
+            waiting = sum(queue.command("XLEN", stream) for stream in streams)
             yield Finding(Verdict.OK, "workers", f"Running, with {waiting} requests waiting.")
         else:
             yield Finding(

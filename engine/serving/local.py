@@ -3,44 +3,53 @@
 import asyncio
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 
 from engine.models.records import KINDS, Kind
 from engine.replies import Reply
 from engine.requests import Query
 from engine.service import Engine
-from engine.serving.client import BATCH, BUSY, MAX_WAITING
+from engine.serving.client import BUSY
+from engine.serving.lines import MAX_WAITING, Line, line_for, lines_of
 from engine.stores import Store
 
 
 class LocalClient:
     def __init__(self, store: Store, cache_mb: int) -> None:
-        self._lines = {kind: _Line(kind, Engine(store, cache_mb)) for kind in KINDS}
+        self._desks = {kind: _Desk(kind, Engine(store, cache_mb)) for kind in KINDS}
 
     async def ask(self, query: Query) -> Reply:
-        return await self._lines[query.kind].ask(query)
+        return await self._desks[query.kind].ask(query)
 
     async def close(self) -> None:
-        for line in self._lines.values():
-            line.thread.shutdown(wait=False, cancel_futures=True)
+        for desk in self._desks.values():
+            desk.thread.shutdown(wait=False, cancel_futures=True)
 
 
-class _Line:
+class _Desk:
+    """Serves one kind of part's lines."""
+
     def __init__(self, kind: Kind, engine: Engine) -> None:
-        self._batch, self._engine = BATCH[kind], engine
-        self._waiting: deque[tuple[Query, Future[Reply]]] = deque()
-        self.thread = ThreadPoolExecutor(1)
+        self._engine, self._lines, self.thread = engine, lines_of(kind), ThreadPoolExecutor(1)
+        self._waiting = {line: deque[tuple[Query, Future[Reply]]]() for line in self._lines}
 
     async def ask(self, query: Query) -> Reply:
-        if len(self._waiting) >= MAX_WAITING:
+        waiting, future = self._waiting[line_for(query)], Future[Reply]()
+        if len(waiting) >= MAX_WAITING:
             return Reply(error=BUSY)
-        future: Future[Reply] = Future()
-        self._waiting.append((query, future))
-        self.thread.submit(self._answer_some)
+        waiting.append((query, future))
+        self.thread.submit(self._serve_some)
         return await asyncio.wrap_future(future)
 
-    def _answer_some(self) -> None:
-        taken = [self._waiting.popleft() for _ in range(min(self._batch, len(self._waiting)))]
+    def _serve_some(self) -> None:
+        for line in self._lines:
+            self._serve_batch(line)
+
+    def _serve_batch(self, line: Line) -> None:
+        waiting = self._waiting[line]
+        taken = [waiting.popleft() for _ in range(min(line.batch, len(waiting)))]
         wanted = [(query, f) for query, f in taken if f.set_running_or_notify_cancel()]
-        replies = self._engine.answer([query for query, _ in wanted], urgent=True)
+        make_way = partial(self._serve_batch, self._lines[0]) if line.is_long else None
+        replies = self._engine.answer([it for it, _ in wanted], urgent=True, make_way=make_way)
         for (_, future), reply in zip(wanted, replies, strict=True):
             future.set_result(reply)

@@ -15,7 +15,8 @@ from engine.models import keys
 from engine.replies import Reply
 from engine.requests import Query
 from engine.serving import protocol
-from engine.serving.client import BUSY, MAX_WAITING
+from engine.serving.client import BUSY
+from engine.serving.lines import MAX_WAITING, line_for
 from engine.stores import Store
 from engine.stores.connections import connect, plain_errors
 from engine.stores.redis import RedisStore
@@ -30,7 +31,7 @@ redis.call('PEXPIRE', KEYS[1], {protocol.KEEP_MS})
 return ''
 """
 _WATCH_SECONDS = 0.1
-_QUIET_SECONDS = 2  # after which a ping shows whether the subscription is still alive
+_QUIET_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class QueueClient:
     def __init__(self, url: str, store: Store) -> None:
         self._redis, self._stores = connect(url, redis.asyncio), (store, RedisStore(url))
         self._name, self._numbers, self._tag = secrets.token_hex(8), itertools.count(), ""
+        self._knows_tag = False
         self._waiting: dict[bytes, _Waiting] = {}
         self._connecting: asyncio.Task[None] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
@@ -77,11 +79,12 @@ class QueueClient:
 
     async def _submit(self, query: Query, ticket: bytes) -> PrattleError | None:
         """Returns why the ticket was refused, if it was."""
-        names = keys.stream(query.kind, self._tag), keys.heartbeat(self._tag)
+        names = keys.stream(line_for(query).name, self._tag), keys.heartbeat(self._tag)
         return _REFUSALS.get(await self._command("EVAL", _SUBMIT, 2, *names, self._name, ticket))
 
     async def _read_tag(self) -> str:
         self._tag = await asyncio.to_thread(protocol.queue_tag, *self._stores)
+        self._knows_tag = True
         return self._tag
 
     async def _connected(self) -> None:
@@ -93,7 +96,8 @@ class QueueClient:
     async def _connect(self) -> None:
         inbox = self._redis.pubsub()
         try:
-            await self._read_tag()
+            if not self._knows_tag:
+                await self._read_tag()
             with plain_errors():
                 await inbox.subscribe(keys.inbox(self._name))
                 await inbox.get_message(timeout=_QUIET_SECONDS)  # the confirmation
@@ -113,12 +117,10 @@ class QueueClient:
         try:
             with plain_errors():
                 while not self._closed:
-                    message = await inbox.get_message(timeout=_QUIET_SECONDS)
-                    if message is None:
-                        await inbox.ping()
-                    elif message["type"] == "message":
+                    if (message := await _next_message(inbox))["type"] == "message":
                         await self._receive(message["data"])
         except StoreError as error:
+            await self._redis.connection_pool.disconnect()  # the others may have died with it
             self._fail(self._waiting, error)
         finally:
             self._connecting = None
@@ -154,3 +156,13 @@ class QueueClient:
         """Delivery is at least once, so all but the first reply are dropped."""
         if (waiting := self._waiting.pop(ticket, None)) and not waiting.reply.done():
             waiting.reply.set_result(reply)
+
+
+async def _next_message(inbox: Any) -> Any:
+    """A connection can die without a word, as behind a NAT, so a quiet one must answer a ping."""
+    if message := await inbox.get_message(timeout=_QUIET_SECONDS):
+        return message
+    await inbox.ping()
+    if pong := await inbox.get_message(timeout=_QUIET_SECONDS):
+        return pong
+    raise redis.TimeoutError

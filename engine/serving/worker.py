@@ -1,4 +1,4 @@
-"""The worker process: a consumer for each stream, a heartbeat, and a watch on the store."""
+"""The worker process: a consumer for each kind of part, a heartbeat, and a watch on the store."""
 
 import gc
 import logging
@@ -14,11 +14,11 @@ from engine.models.catalog import Catalog
 from engine.models.records import KINDS
 from engine.service import Engine
 from engine.serving import protocol
-from engine.serving.consumer import Consumer, run_all
+from engine.serving.consumer import Consumer
 from engine.serving.health import Health
 from engine.settings import Settings
 from engine.stores import open_store
-from engine.stores.connections import connect, plain_errors
+from engine.stores.connections import connect, plain_errors, run_all
 from engine.stores.redis import RedisStore
 from engine.writers import writer_of
 
@@ -92,7 +92,7 @@ def _beat(queue: Any, watch: _StoreWatch, consumers: Sequence[Consumer]) -> str 
         if trouble is None:
             pipe.set(keys.heartbeat(watch.tag()), 1, px=protocol.HEARTBEAT_MS)
         for consumer in consumers:
-            consumer.renew(pipe)
+            consumer.tickets.renew(pipe)
         with plain_errors():
             run_all(pipe)
     except StoreError as error:

@@ -56,6 +56,10 @@ def plain_errors() -> Iterator[None]:
         raise StoreError(f"Redis refused a command: {error}") from error
 
 
+def run_all(pipe: Any) -> list[Any]:
+    return unless_refused(pipe.execute(raise_on_error=False))
+
+
 def unless_refused(replies: list[Any]) -> list[Any]:
     """Raise the first refusal as Redis gave it. redis-py would add the command, and so its text."""
     for reply in replies:

@@ -15,6 +15,7 @@ from engine.text.endings import last_word_end
 from engine.writing.critic.network import Critic
 from engine.writing.discretion import Discretion
 from engine.writing.judging import Job, Judged
+from engine.writing.pace import Pace
 from engine.writing.polishing import polished
 from engine.writing.writer import Writer
 
@@ -108,17 +109,21 @@ def _one_passage(job: Job) -> Job:
     return replace(job, room=_PASSAGE) if job.fills and job.copies and job.room > _PASSAGE else job
 
 
-def compose(compositions: Sequence[Composition], writer: Writer[Any, Any]) -> list[Reply]:
+def compose(
+    compositions: Sequence[Composition], writer: Writer[Any, Any], pace: Pace
+) -> list[Reply]:
     while active := [(c, c.job, writer.start(c.job)) for c in compositions if c.job]:
         waiting = active
         while waiting:
             candidates = writer.draw([start for *_, start in waiting])
             for (_, job, _), candidate in zip(waiting, candidates, strict=True):
                 job.consider(candidate)
+            pace.pause()
             now = time.monotonic()
             waiting = [
                 (c, job, start) for c, job, start in waiting if job.tries and now < c.deadline
             ]
         for each, job, start in active:
             each.advance(job, polished(job, writer, start, each.deadline))
+            pace.pause()
     return [each.reply(writer.caveat) for each in compositions]

@@ -15,12 +15,14 @@ from engine.models import keys, publishing
 from engine.models.catalog import Catalog
 from engine.requests import Request
 from engine.serving import protocol
-from engine.serving.client import BUSY, MAX_WAITING
+from engine.serving.client import BUSY
+from engine.serving.lines import MAX_WAITING
 from engine.serving.queue import QueueClient
 from engine.stores.redis import RedisStore
 from harness import compose
 from harness.processes import PRATTLE, RedisServer, environment, running, wait_for, worker
 from tests.conftest import ask, teach
+from tests.support.nat import Nat
 from tests.support.texts import village
 
 MARKOV = Request(generator="markov", model="m")
@@ -72,7 +74,7 @@ async def recovers(client, text):
 
 
 def holders(server):
-    return server.client.xpending(keys.stream("lstm"), protocol.GROUP)["consumers"]
+    return server.client.xpending(keys.stream("lstm-long"), protocol.GROUP)["consumers"]
 
 
 async def test_worker_lifecycles(redis_server, add_village, connect):
@@ -180,6 +182,15 @@ async def test_redis_stalls_for_ten_seconds(system, store, connect):
         system.process.send_signal(signal.SIGCONT)
     assert "not answering" in reply.error
     assert await recovers(client, "a b")
+
+
+async def test_connections_that_die_silently_are_replaced(system, store, connect):
+    async with Nat(system.port) as nat:
+        client = connect(nat)
+        assert await recovers(client, "a b")
+        nat.forget()
+        await until(lambda: not client._connecting)
+        assert (await client.ask(MARKOV)).text == "a b"
 
 
 async def test_replacing_and_removing_under_load(system, store, connect):
