@@ -14,9 +14,10 @@ from pydantic import ValidationError
 
 import bot.cli
 import engine.cli.app
-import training.cli
+import training.cli.app
 from engine.cli.terminal import Json, show, tell
 from engine.errors import PrattleError, describe
+from training.cli.train import show_demo
 
 app = typer.Typer(
     help="Continue text in the voice of a corpus, with a Markov chain or an LSTM.",
@@ -26,7 +27,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for package in (training.cli, engine.cli.app, bot.cli):
+for package in (training.cli.app, engine.cli.app, bot.cli):
     app.add_typer(package.app)
 
 
@@ -54,11 +55,10 @@ def _options(
 def demo(as_json: Json = False) -> None:
     """Try both models on a built-in corpus, then chat."""
     from bot.chat import chat
-    from training.demo import NAME, show_demo
 
-    show_demo(as_json=as_json)
+    name = show_demo(as_json=as_json)
     if sys.stdin.isatty() and sys.stdout.isatty():
-        chat(as_json=as_json, model=NAME)
+        chat(as_json=as_json, model=name)
 
 
 def _tune_process() -> None:

@@ -18,7 +18,7 @@ from engine.requests import Request
 from engine.settings import Settings
 from engine.text.blocklist import standing_words
 from engine.text.words import words_in
-from training.corpus.readers.text import sentences
+from training.corpus.prose import sentences
 
 FOLDER = Path("build/answers")
 MESSAGES = Path(__file__).with_name("messages.txt").read_text("utf-8").splitlines()

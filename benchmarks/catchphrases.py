@@ -16,7 +16,7 @@ from engine.service import Engine
 from engine.stores.sqlite import SqliteStore
 from engine.text.words import words_in
 from training.corpus.loading import load
-from training.corpus.readers.reading import ReadOptions
+from training.corpus.options import ReadOptions
 
 _FOLDER = Path("build/catchphrases")  # a model that is there already is not trained again
 _FEWEST, _MOST, _TELLING = 100, 1000, 5

@@ -16,7 +16,7 @@ from benchmarks.measuring import RUNS, Lab, duration
 from benchmarks.pages import table
 from harness.loopback import LoopbackDiscord
 from harness.processes import environment, worker
-from training.corpus.readers.text import paragraphs, sentences
+from training.corpus.prose import paragraphs, sentences
 
 _IN_BOTH = (
     "markov Well --voice p1",

@@ -18,7 +18,7 @@ from engine.models.catalog import Catalog
 from engine.requests import Request
 from engine.service import Engine
 from engine.stores.sqlite import SqliteStore
-from training.corpus.readers.text import sentences
+from training.corpus.prose import sentences
 
 FOLDER = Path("build/languages")  # models that are there already are not trained again
 _OWN = "its own critic"

@@ -17,7 +17,7 @@ from engine.requests import Request
 from engine.service import Engine
 from engine.stores.redis import RedisStore
 from training.corpus.loading import load
-from training.corpus.readers.reading import ReadOptions
+from training.corpus.options import ReadOptions
 from training.lstm.scoring import as_tensor, nats
 
 _SEEDS = ["It was a", "Romeo", "", "I have never seen such a"]

@@ -11,7 +11,7 @@ from statistics import median
 from benchmarks.measuring import Lab, duration, timed
 from benchmarks.pages import table
 from training.corpus.loading import load
-from training.corpus.readers.reading import ReadOptions
+from training.corpus.options import ReadOptions
 
 _SIZES = (1, 10, 100)
 

@@ -19,7 +19,7 @@ from engine.service import Engine
 from engine.stores.sqlite import SqliteStore
 from engine.text.words import words_in
 from training.corpus.loading import load
-from training.corpus.readers.reading import ReadOptions
+from training.corpus.options import ReadOptions
 
 _FOLDER = Path("build/voices")  # models that are there already are not trained again
 _PARTS, _HELD_OUT, _LINES = 10, 10, 300

@@ -21,6 +21,7 @@ from engine.transfer import export_model, import_model
 from harness.processes import RedisServer, environment
 from tests.support.recipes import small_networks
 from tests.support.texts import village
+from training.cli.terminal import TERMINAL
 from training.corpus import Corpus
 from training.lstm import hardware
 from training.options import Options
@@ -88,7 +89,7 @@ def corpus_of(messages, layout=Layout.LINES, private=False):
 def teach(store, messages, name="m", layout=Layout.LINES, private=False, **options):
     """The model, after training its chain, or the part that `only` names."""
     options = Options(**{"only": "markov"} | options)
-    train(catalog := Catalog(store), name, corpus_of(messages, layout, private), options)
+    train(catalog := Catalog(store), name, corpus_of(messages, layout, private), options, TERMINAL)
     return catalog.get(name)
 
 

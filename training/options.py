@@ -12,7 +12,7 @@ from engine.models.records import (
     ServerLimit,
 )
 from engine.text.tokens import Unit
-from training.corpus.readers.reading import ReadOptions
+from training.corpus.options import ReadOptions
 
 
 class Options(ReadOptions):

@@ -4,23 +4,19 @@ import threading
 from dataclasses import dataclass
 
 from engine.cache import Cache
-from engine.cli.terminal import stop_signals, tell
 from engine.errors import PrattleError
 from engine.models import audience
 from engine.models.catalog import Catalog
 from engine.models.publishing import draft, publish, reclaim
-from engine.models.records import (
-    Kind,
-    MarkovPart,
-    Model,
-)
+from engine.models.records import Kind, MarkovPart, Model
 from engine.settings import Settings
 from engine.text.tokens import Unit
 from engine.writers import writer_of
-from training.budget import Budget, Point, default_budget
 from training.corpus import Corpus
+from training.lstm.budget import Budget, Point, default_budget
 from training.options import Options
 from training.target import Target
+from training.watching import Watcher
 
 MIN_LSTM_BYTES = 1000
 _DEFAULT_ORDER = {Unit.WORD: 3, Unit.CHAR: 5}
@@ -32,11 +28,11 @@ class Trained:
     kinds: tuple[Kind, ...]  # the parts that were made
     note: str = ""  # why one was not
     curve: tuple[Point, ...] = ()
-    stopped: bool = False  # by a signal, with the best weights so far published
+    stopped: bool = False  # on request, with the best weights so far published
 
 
 class StoppedError(PrattleError):
-    """A signal came before there was anything to publish."""
+    """It was asked to stop before there was anything to publish."""
 
 
 def check_replaceable(old: Model | None, corpus: Corpus, options: Options) -> None:
@@ -59,12 +55,14 @@ def train(
     name: str,
     corpus: Corpus,
     options: Options,
+    watcher: Watcher,
     *,
     resume: bool = False,
     replace: bool = False,
 ) -> Trained:
     """The chain is published first, so that it answers while the LSTM trains."""
-    target = Target(catalog, name, audience.Wishes(options.servers, options.privacy, replace))
+    wishes = audience.Wishes(options.servers, options.privacy, replace)
+    target = Target(catalog, name, wishes, watcher)
     if resume:
         _check_resumable(target.model, name, corpus)
     trained = _train_parts(target, corpus, options, resume)
@@ -90,7 +88,7 @@ def _train_parts(target: Target, corpus: Corpus, options: Options, resume: bool)
             f"An LSTM needs at least {MIN_LSTM_BYTES:,} bytes of text, and does well from 50,000. "
             f"This has {size:,}.",
         )
-    with stop_signals() as stop:
+    with target.watcher.stoppable() as stop:
         curve = _train_network(target, corpus, options, resume, stop)
     return Trained(target.model, (*made, "lstm"), curve=curve, stopped=stop.is_set())
 
@@ -115,7 +113,8 @@ def _train_chain(target: Target, corpus: Corpus, options: Options) -> None:
 
     order = options.order or _DEFAULT_ORDER[options.unit]
     with draft(target.catalog, target.name) as version:
-        target.publish(build(target.catalog.store, version, corpus, options.unit, order))
+        part = build(target.catalog.store, version, corpus, options.unit, order, target.watcher)
+        target.publish(part)
 
 
 def _train_network(
@@ -128,13 +127,13 @@ def _train_network(
     budget = Budget(options.minutes, by_clock=True) if options.minutes else default_budget(corpus)
     plan = Plan(budget, Settings.load().device, options.from_scratch, old if resume else None)
     with draft(target.catalog, target.name) as version:
-        part, curve = build(store, version, corpus, plan, stop)
+        part, curve = build(store, version, corpus, plan, target.watcher, stop)
         to_beat = old.loss if old and old.origin.text == part.origin.text else curve[0].validation
         if stop.is_set() and part.loss >= to_beat:
             raise StoppedError("Stopped before the LSTM had improved, so it is as it was.")
         model = target.publish(part)
     if writer_of("lstm")(store, model, Cache(1)).caveat:
-        tell(
+        target.watcher.tell(
             f"The LSTM of {model.name} cannot write real words yet, so its replies point to "
             "markov. Train it further with --resume, or allow it more minutes, or bring more text."
         )

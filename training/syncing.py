@@ -10,17 +10,16 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from engine.cli.terminal import tell
 from engine.errors import PrattleError, describe
 from engine.models import audience
 from engine.models.catalog import Catalog
 from engine.models.names import name_from
 from engine.models.records import KINDS, Kind, Model
-from training.corpus import digest, sources
+from training.corpus import demo, digest, sources
 from training.corpus.loading import READERS, load, places_of
-from training.demo import ensure_demo
 from training.options import Options
 from training.pipeline import StoppedError, retire, train
+from training.watching import Watcher
 
 OPTIONS_FILE = "prattle.toml"
 _IRRELEVANT: dict[Kind, set[str]] = {
@@ -37,12 +36,14 @@ class Outcome:
     failed: bool = False
 
 
-def sync(catalog: Catalog, folder: Path) -> Iterator[Outcome]:
+def sync(catalog: Catalog, folder: Path, watcher: Watcher) -> Iterator[Outcome]:
     """Every Markov part comes first, so that the bot can answer while the LSTMs train."""
     entries = _entries(folder)
     tables = _read_options(folder / OPTIONS_FILE)
     for name in tables.keys() - entries.keys() - set(catalog.names()):
-        tell(f"{OPTIONS_FILE} has options for {name}, but nothing in the folder has that name.")
+        watcher.tell(
+            f"{OPTIONS_FILE} has options for {name}, but nothing in the folder has that name."
+        )
     for kind in KINDS:
         if kind == "lstm" and hasattr(os, "nice"):
             os.nice(10)
@@ -55,7 +56,7 @@ def sync(catalog: Catalog, folder: Path) -> Iterator[Outcome]:
                 if kind in options.kinds:
                     if renamed:
                         _check_same(renamed, paths[0], kind, options)
-                    yield Outcome(name, kind, _update(catalog, name, paths, kind, options))
+                    yield Outcome(name, kind, _update(catalog, name, paths, kind, options, watcher))
                     _retire_unwanted(catalog, name, options)
             except StoppedError:
                 raise
@@ -63,7 +64,17 @@ def sync(catalog: Catalog, folder: Path) -> Iterator[Outcome]:
                 yield Outcome(name, kind, str(error), failed=True)
                 del entries[entry]
     if all(model.demo for model in catalog.refresh().models()):
-        ensure_demo(catalog)
+        ensure_demo(catalog, watcher)
+
+
+def ensure_demo(catalog: Catalog, watcher: Watcher) -> None:
+    """Train whichever part is missing. An operator's own model of that name is left alone."""
+    old = catalog.refresh().find(demo.NAME)
+    if old and not old.demo:
+        return
+    for kind in KINDS:
+        if not (old and kind in old.parts):
+            train(catalog, demo.NAME, demo.corpus(), Options(only=kind), watcher)
 
 
 def _entries(folder: Path) -> dict[str, list[Path]]:
@@ -112,7 +123,9 @@ def _check_same(model: Model, path: Path, kind: Kind, options: Options) -> None:
         )
 
 
-def _update(catalog: Catalog, name: str, paths: list[Path], kind: Kind, options: Options) -> str:
+def _update(
+    catalog: Catalog, name: str, paths: list[Path], kind: Kind, options: Options, watcher: Watcher
+) -> str:
     if len(paths) > 1:
         raise PrattleError(f"{paths[0].name} and {paths[1].name} would have one name. Rename one.")
     stamp, old = _stamp(paths[0], kind, options), catalog.refresh().find(name)
@@ -120,20 +133,20 @@ def _update(catalog: Catalog, name: str, paths: list[Path], kind: Kind, options:
     if origin and not (origin.stamp or origin.built_in):
         raise PrattleError(f"{name} was not made by sync. Remove it, or rename {paths[0].name}.")
     if old:
-        old = _apply_terms(catalog, old, options)
+        old = _apply_terms(catalog, old, options, watcher)
     if origin and (origin.stamp, origin.readers) == (stamp, READERS):
         return "up to date"
-    corpus = load([str(paths[0])], options, tell, old)
+    corpus = load([str(paths[0])], options, watcher.tell, old)
     same = origin and (origin.stamp, origin.text) == (stamp, corpus.origin.text)
     if same and kind == "lstm" and not (corpus.speakers or corpus.origin.private):
         return "up to date"  # today's readers find nothing new in it
     corpus = replace(corpus, origin=corpus.origin.but(stamp=stamp))
     servers = options.servers if not old or old.servers == options.servers else None
-    trained = train(catalog, name, corpus, options.but(only=kind, servers=servers))
+    trained = train(catalog, name, corpus, options.but(only=kind, servers=servers), watcher)
     if trained.model and trained.kinds:
-        model = _apply_terms(catalog, trained.model, options)
+        model = _apply_terms(catalog, trained.model, options, watcher)
         if not old or audience.describe(old) != audience.describe(model):
-            tell(f"{model.name} is {audience.describe(model)}.")
+            watcher.tell(f"{model.name} is {audience.describe(model)}.")
     if trained.stopped:
         raise StoppedError("Stopped. The next sync trains what is left.")
     if trained.note:
@@ -141,7 +154,7 @@ def _update(catalog: Catalog, name: str, paths: list[Path], kind: Kind, options:
     return trained.note or "trained"
 
 
-def _apply_terms(catalog: Catalog, model: Model, options: Options) -> Model:
+def _apply_terms(catalog: Catalog, model: Model, options: Options, watcher: Watcher) -> Model:
     """Those of the options that say who may hear it. Leave to be public goes with its line."""
 
     def rule(model: Model) -> Model:
@@ -151,7 +164,7 @@ def _apply_terms(catalog: Catalog, model: Model, options: Options) -> Model:
     revised = catalog.revise(model.name, rule)
     expected = options.servers, None if revised.servers == options.servers else model.servers
     if remark := audience.remark(revised, *expected):
-        tell(remark)
+        watcher.tell(remark)
     return revised
 
 

@@ -15,9 +15,9 @@ import torch
 import typer
 
 from engine.models.records import in_bits
-from training import progress
+from training.cli.terminal import bar
 from training.corpus.loading import load
-from training.corpus.readers.reading import ReadOptions
+from training.corpus.options import ReadOptions
 from training.lstm import data, hardware
 from training.lstm.base import BASE
 from training.lstm.fitting import Fit
@@ -54,7 +54,7 @@ def main(corpora: Path, minutes: float = 50) -> None:
     torch.manual_seed(0)
     learner = Learner(data.fresh_network(recipe, text), text, recipe, hardware.choose())
     fit = Fit(learner, torch.cat(validations), recipe.steps(len(text)))
-    with progress.bar("Base") as advance:
+    with bar("Base") as advance:
         fit.run(time.monotonic() + 60 * minutes, threading.Event(), advance)
     safetensors.torch.save_file(learner.network.weights(), BASE)
     read = learner.steps * recipe.lanes * recipe.span

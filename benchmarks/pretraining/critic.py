@@ -16,7 +16,7 @@ from engine.text.folding import fold_text
 from engine.text.stream import BOUNDARY
 from engine.text.tokens import Unit
 from engine.writing.critic.choosing import SHIPPED
-from training import progress
+from training.cli.terminal import bar
 from training.critic import fitting, vocabulary
 from training.lstm import hardware
 from training.markov.numbering import Numbered, number
@@ -66,7 +66,7 @@ def main(corpora: Path, languages: list[str]) -> None:
         recipe, text = RECIPES.get(language, RECIPE), text_of(corpora, language)
         known = vocabulary.choose(text, recipe.words, recipe.classes)
         seen = vocabulary.seen_through(known, text)
-        with progress.bar(language) as advance:
+        with bar(language) as advance:
             weights = fitting.fit(known, seen, recipe, hardware.choose(), advance)
         (SHIPPED / f"{language}.safetensors").write_bytes(weights)
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from training.corpus.loading import load
-from training.corpus.readers.reading import ReadOptions
-from training.corpus.readers.text import sentences
+from training.corpus.options import ReadOptions
+from training.corpus.prose import sentences
 
 _TEI = "{http://www.tei-c.org/ns/1.0}"
 _ASIDES = {f"{_TEI}stage", f"{_TEI}note"}

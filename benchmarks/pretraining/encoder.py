@@ -25,7 +25,7 @@ from torch.nn import functional
 
 from engine.answers.encoder import LONGEST, UNLISTED, WEIGHTS, Rows, words_read
 from engine.writing.weights import pack
-from training.corpus.readers.text import sentences
+from training.corpus.prose import sentences
 
 TEACHER = "sentence-transformers/all-MiniLM-L6-v2"
 EXCHANGES = Path(__file__).with_name("exchanges.txt")

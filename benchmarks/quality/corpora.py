@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from training.corpus.loading import load
-from training.corpus.readers.reading import ReadOptions
+from training.corpus.options import ReadOptions
 
 NAMES = {"sherlock": "Sherlock", "tolstoy": "War and Peace", "chat": "Chat", "sayings": "Sayings"}
 _FILES = {"sherlock": "sherlock.txt", "tolstoy": "war-and-peace.txt", "chat": "chat-lines.txt"}

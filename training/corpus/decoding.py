@@ -8,7 +8,7 @@ import chardet
 
 from engine.errors import PrattleError
 from training.corpus.cleaning import IRC_STYLES, without_colours
-from training.corpus.readers.reading import NoText
+from training.corpus.formats.reading import NoText
 
 # Colour codes are control bytes, and would make a log look like a binary file.
 _STYLES_AS_SPACES = bytes.maketrans(IRC_STYLES.encode(), b" " * len(IRC_STYLES))

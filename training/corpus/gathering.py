@@ -16,18 +16,10 @@ from engine.text.stream import BOUNDARY
 from training.corpus import sources
 from training.corpus.cleaning import cleaned
 from training.corpus.decoding import Text, decode
+from training.corpus.formats import choosing, documents, refusals
+from training.corpus.formats.reading import SPEAKER, Genre, NoText, Reading, Unreadable, unsigned
+from training.corpus.options import ReadOptions, plain
 from training.corpus.privacy import is_private
-from training.corpus.readers import choosing, documents, refusals
-from training.corpus.readers.reading import (
-    SPEAKER,
-    Genre,
-    NoText,
-    Reading,
-    ReadOptions,
-    Unreadable,
-    plain,
-    unsigned,
-)
 from training.corpus.speakers import LeftOut, Speakers
 from training.corpus.unpacking import Document
 

@@ -9,9 +9,7 @@ from engine.models.records import Model, Origin
 from training.corpus import Corpus, digest, sources
 from training.corpus.decoding import check_encoding
 from training.corpus.gathering import Gatherer, Say
-from training.corpus.readers.reading import (
-    ReadOptions,
-)
+from training.corpus.options import ReadOptions
 from training.corpus.speakers import LeftOut
 
 READERS = 3

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from training.corpus.cleaning import cleaned
-from training.corpus.readers import stamps
-from training.corpus.readers.reading import Genre, Message
+from training.corpus.formats import stamps
+from training.corpus.formats.reading import Genre, Message
 
 _SAMPLE = 300  # messages
 _TALK = 0.3  # the least share of lines that begin as a chat's do; long messages take several

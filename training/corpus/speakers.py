@@ -9,8 +9,8 @@ from engine.text.contacts import without_contacts
 from engine.text.words import WORD
 from training.corpus import digest
 from training.corpus.cleaning import clean
-from training.corpus.readers.markup import without_direction_marks
-from training.corpus.readers.reading import plain
+from training.corpus.formats.markup import without_direction_marks
+from training.corpus.options import plain
 
 NOBODY = -1
 _DECORATION = re.compile(r"^~ |#\d{4}$")  # WhatsApp's mark of a stranger, and Discord's old tag

@@ -13,7 +13,7 @@ from engine.writing.critic.vocabulary import MARKS, Vocabulary
 from engine.writing.weights import pack
 from training.critic.network import Network
 from training.lstm.hardware import Hardware
-from training.progress import Advance
+from training.watching import Advance
 
 _WARM_UP = 50  # steps
 

@@ -5,11 +5,11 @@ import threading
 from engine.models import keys
 from engine.models.records import Layout, Version
 from engine.stores import Store
-from training import progress
 from training.critic import fitting, vocabulary
-from training.languages import language
 from training.lstm import hardware
+from training.markov.languages import language
 from training.markov.numbering import Numbered
+from training.watching import Watcher
 
 FEWEST_TOKENS = 50_000  # with less, it makes replies no better
 _PASSES, _MOST_STEPS, _LANES, _SPAN = 16, 2400, 48, 24
@@ -36,11 +36,13 @@ def recipe_for(tokens: int) -> fitting.Recipe:
     )
 
 
-def save(store: Store, version: Version, text: Numbered, interrupted: threading.Event) -> None:
+def save(
+    store: Store, version: Version, text: Numbered, watcher: Watcher, interrupted: threading.Event
+) -> None:
     """It is too small to gain from a GPU."""
     recipe = recipe_for(len(text.ids))
     known = vocabulary.choose(text, recipe.words, recipe.classes)
     seen = vocabulary.seen_through(known, text)
-    with progress.bar("Critic") as advance:
+    with watcher.bar("Critic") as advance:
         weights = fitting.fit(known, seen, recipe, hardware.choose("cpu"), advance, interrupted)
     store.put_blob(version.key(keys.CRITIC), weights)

@@ -6,7 +6,7 @@ from torch import Tensor
 
 from engine.lstm.network import Network
 from engine.text.stream import BOUNDARY
-from training.cast import Cast
+from training.corpus.cast import Cast
 from training.lstm.recipe import Recipe
 from training.lstm.scoring import as_tensor
 

@@ -9,10 +9,10 @@ from torch import Tensor
 
 from engine.errors import PrattleError
 from engine.models.records import in_bits
-from training.budget import Point
+from training.lstm.budget import Point
 from training.lstm.learner import Learner
 from training.lstm.scoring import lstm_chances, nats
-from training.progress import Advance
+from training.watching import Advance
 
 _WARM_UP = 20  # steps
 _CHECKS = 10

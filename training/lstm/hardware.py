@@ -7,7 +7,6 @@ from typing import TypeVar
 import loky
 import torch
 
-from engine.cli.terminal import tell
 from engine.errors import PrattleError
 
 _GPU_WORTH = 30  # CPU cores, roughly
@@ -35,7 +34,9 @@ def choose(name: str = "auto") -> Hardware:
     return Hardware(device, torch.bfloat16 if native else torch.float32, CORES, CORES)
 
 
-def start_on(name: str, start: Callable[[Hardware], _Result]) -> _Result:
+def start_on(
+    name: str, start: Callable[[Hardware], _Result], tell: Callable[[str], None]
+) -> _Result:
     """What `start` makes on the device. If that is a GPU that no one asked for, and it fails, the
     CPU takes over: torch also offers GPUs that are full, or too old for its build."""
     machine = choose(name)

@@ -9,22 +9,21 @@ import torch
 from torch import Tensor
 
 from engine.cache import return_freed_memory
-from engine.cli.terminal import tell
 from engine.lstm import warm_ups, weights
 from engine.lstm.network import Network
 from engine.models.records import LstmPart, Speaker, Version
 from engine.stores import Store
 from engine.text.tokens import Unit
-from training import progress
-from training.budget import Budget, Point
-from training.cast import cast_of
 from training.corpus import Corpus
+from training.corpus.cast import cast_of
 from training.critic import own
 from training.lstm import base, data, hardware, ngrams, recipe, scoring, wording
+from training.lstm.budget import Budget, Point
 from training.lstm.fitting import Fit
 from training.lstm.hardware import Hardware
 from training.lstm.learner import Learner
 from training.markov.numbering import number
+from training.watching import Watcher
 
 _STORING_SECONDS = 0.4
 _TWO_CORES = 1.6  # times the work of one
@@ -39,7 +38,12 @@ class Plan:
 
 
 def build(
-    store: Store, version: Version, corpus: Corpus, plan: Plan, interrupted: threading.Event
+    store: Store,
+    version: Version,
+    corpus: Corpus,
+    plan: Plan,
+    watcher: Watcher,
+    interrupted: threading.Event,
 ) -> tuple[LstmPart, list[Point]]:
     """Each stage needs memory of its own, so none is begun with the last one's still held."""
     began = time.monotonic()
@@ -48,7 +52,7 @@ def build(
     wording.save(store, version, corpus, words, cast := cast_of(corpus))
     if has_critic := own.is_needed(words, corpus.layout):
         paused = time.monotonic()
-        own.save(store, version, words, interrupted)
+        own.save(store, version, words, watcher, interrupted)
         began += time.monotonic() - paused  # the budget is the LSTM's
     del words
     warm_ups.save(store, version, corpus.stream)
@@ -74,13 +78,15 @@ def build(
         fit.learner.step(pace=0)  # a device that cannot train fails here
         return fit
 
-    fit = hardware.start_on(plan.device, start)
+    fit = hardware.start_on(plan.device, start, watcher.tell)
     if from_base and not plan.resume:
         fit.rule_out_start()
-    with progress.bar("LSTM, from the base" if from_base else "LSTM") as advance:
+    with watcher.bar("LSTM, from the base" if from_base else "LSTM") as advance:
         fit.run(began + plan.budget.most_seconds - _STORING_SECONDS, interrupted, advance)
     if fit.ran_out_of_time and not plan.budget.by_clock:
-        tell("This machine is slow, so training was cut short. train --resume goes on from there.")
+        watcher.tell(
+            "This machine is slow, so training was cut short. train --resume goes on from there."
+        )
     ngrams.fit_gate(table, fit.chances, *by_ngrams)
     weights.save(store, version, fit.learner.network, table)
     units, loss, curve = fit.learner.network.lstm.hidden_size, fit.loss, fit.curve

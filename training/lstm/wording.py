@@ -10,11 +10,12 @@ from engine.models.records import Version
 from engine.stores import Store
 from engine.text.words import count_words
 from engine.writing.habits import Habits
-from training.cast import Cast, ids_by_speaker
 from training.corpus import Corpus
-from training.guarding import guard_of
+from training.corpus.cast import Cast
 from training.markov.counting import occurrences
+from training.markov.guarding import guard_of
 from training.markov.numbering import Ints, Numbered
+from training.markov.speakers import ids_by_speaker
 
 
 def save(store: Store, version: Version, corpus: Corpus, text: Numbered, cast: Cast) -> None:

@@ -11,23 +11,26 @@ from engine.models import copies, keys
 from engine.models.records import Layout, MarkovPart, Speaker, Version, default_order
 from engine.stores import Store
 from engine.text.tokens import Unit
-from training import progress
-from training.cast import cast_of, ids_by_speaker
+from training.answers.stocking import stocks_of
 from training.corpus import Corpus
-from training.guarding import guard_of
-from training.languages import language
+from training.corpus.cast import cast_of
 from training.markov import counting, lexicon, rendering
+from training.markov.guarding import guard_of
+from training.markov.languages import language
 from training.markov.numbering import Ints, Numbered, number
 from training.markov.rendering import Pairs, Renderer
-from training.stocking import stocks_of
+from training.markov.speakers import ids_by_speaker
+from training.watching import Advance, Watcher
 
 _COMMONEST_KEPT = 20
 _Tables = Iterator[tuple[str, Iterable[Pairs]]]
 """Each table's name, and its batches."""
 
 
-def build(store: Store, version: Version, corpus: Corpus, unit: Unit, order: int) -> MarkovPart:
-    with progress.bar("Markov") as advance:
+def build(
+    store: Store, version: Version, corpus: Corpus, unit: Unit, order: int, watcher: Watcher
+) -> MarkovPart:
+    with watcher.bar("Markov") as advance:
         builder = _Builder(store, version, corpus, unit, order, advance)
         store.put_all(
             (version.key(name), pairs) for name, batches in builder.tables() for pairs in batches
@@ -58,7 +61,7 @@ class _Builder:
         corpus: Corpus,
         unit: Unit,
         order: int,
-        advance: progress.Advance,
+        advance: Advance,
     ) -> None:
         self._store, self._version, self._corpus = store, version, corpus
         self._unit, self._order, self._advance = unit, order, advance

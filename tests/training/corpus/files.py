@@ -7,7 +7,7 @@ import zipfile
 from pathlib import Path
 
 from training.corpus.loading import load
-from training.corpus.readers.reading import ReadOptions
+from training.corpus.options import ReadOptions
 
 
 def table(rows, delimiter=","):

@@ -9,7 +9,7 @@ import pytest
 from engine.errors import PrattleError
 from tests.training.corpus.files import corpus_of, heard, read, save, table, zipped
 from training.corpus import unpacking
-from training.corpus.readers import markup
+from training.corpus.formats import markup
 
 TALK = [("Ada", "the tide is out: bring boots"), ("Bo Li", "at 10:30 - or later"), ("Ada", "fine")]
 STAMPS = [

@@ -260,7 +260,7 @@ def test_an_unknown_encoding_is_named(encoding):
 
 
 def test_a_reader_s_own_mistake_is_not_blamed_on_the_encoding(monkeypatch):
-    monkeypatch.setattr("training.corpus.readers.text.read", lambda *_: {}["lost"])
+    monkeypatch.setattr("training.corpus.formats.text.read", lambda *_: {}["lost"])
     with pytest.raises(KeyError, match="lost"):
         read("a.txt", TEXT)
 

@@ -1,0 +1,1 @@
+"""The sentences from which answers open."""

@@ -1,0 +1,1 @@
+"""The subcommands, and all that training shows on a terminal."""

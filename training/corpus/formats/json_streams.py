@@ -1,0 +1,95 @@
+"""JSON and JSON Lines, parsed as a stream: no more than one entry is ever built."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, TextIO
+
+import ijson
+
+from training.corpus.formats.reading import Opener, Unreadable
+from training.corpus.options import plain
+
+MAX_DEPTH = 100
+_ASSIGNMENT = r"\s*(?:window\.YTD|Grailbird)\.[\w.]+\s*="  # Twitter wraps its JSON in a script
+START = re.compile(rf'{_ASSIGNMENT}|\s*(\[\s*)?\{{\s*"[^"\n]*"\s*:|\s*\[\s*"')
+_SURROGATES = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
+Path = list[str | None]
+"""From the root: the key of each object, and none for each list."""
+
+
+def begins_well(open_text: Opener) -> bool:
+    try:
+        return bool(list(islice(values(open_text), 200)))
+    except Unreadable:
+        return False
+
+
+def objects(open_text: Opener, depth: int) -> Iterator[dict[str, Any]]:
+    level, key = 0, ""
+    building: list[Any] = []  # an object at the depth, and what is open inside it
+    for event, value in _events(open_text):
+        if event == "map_key":
+            key = value.strip().casefold()
+        elif event in ("end_map", "end_array"):
+            level -= 1
+            if building and (done := building.pop()) and not building:
+                yield done
+        else:
+            if opens := event in ("start_map", "start_array"):
+                _check_depth(level := level + 1)
+                value = {} if event == "start_map" else []
+            if building:
+                if isinstance(parent := building[-1], dict):
+                    parent[key] = value
+                else:
+                    parent.append(value)
+            if opens and (building or (level == depth and event == "start_map")):
+                building.append(value)
+
+
+def values(open_text: Opener) -> Iterator[tuple[Path, Any]]:
+    """Each scalar with its path, and none for each object and list. The path changes in place."""
+    path: Path = []
+    for event, value in _events(open_text):
+        if event == "map_key":
+            path[-1] = plain(value)
+        elif event in ("end_map", "end_array"):
+            path.pop()
+        else:
+            yield path, value
+            if event in ("start_map", "start_array"):
+                path.append(None)
+                _check_depth(len(path))
+
+
+def _check_depth(depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise Unreadable(f"is nested more than {MAX_DEPTH} deep.")
+
+
+def _events(open_text: Opener) -> Iterator[tuple[str, Any]]:
+    text = open_text()
+    if assignment := re.match(_ASSIGNMENT, open_text().read(200)):
+        text.read(assignment.end())
+    try:
+        yield from ijson.basic_parse(_Utf8(text), multiple_values=True, allow_comments=True)
+    except ijson.JSONError as error:
+        cause = error.args[0]
+        cause = cause.decode(errors="replace") if isinstance(cause, bytes) else str(cause)
+        raise Unreadable(f"is not valid JSON ({cause.splitlines()[0].rstrip('.')}).") from None
+
+
+class _Utf8:
+    """Text as the bytes that the parser wants, without the halves of emoji that were cut in two."""
+
+    def __init__(self, text: TextIO) -> None:
+        self._text = text
+
+    def read(self, size: int) -> bytes:
+        block = self._text.read(size)
+        while "\\" in block[-12:] and (more := self._text.read(256)):  # never end inside a pair
+            block += more
+        if "\\ud" in block or "\\uD" in block:
+            block = _SURROGATES.sub(lambda found: found[1] or "", block)
+        return block.encode()
