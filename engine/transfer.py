@@ -114,7 +114,7 @@ def _copy_models(
                 version = drafts.enter_context(publishing.draft(target, name))
                 for key in source.keys(part.version.prefix):
                     if (table := key.removeprefix(part.version.prefix)) != keys.ARCHIVE:
-                        _copy_hash(source, key, target.store, version.key(table))
+                        target.store.fill(version.key(table), source.scan(key))
                 copies[name][kind] = copy = part.but(version=version)
                 verify(target.store, copy)
                 if runnable:
@@ -133,14 +133,10 @@ def _copy_the_rest(source: Catalog, target: Catalog, *, replace: bool) -> None:
     for key in [*_server_keys(source.store), *rosters]:
         if not key.endswith(keys.SETTINGS_ENDING):
             target.store.delete([key])
-        _copy_hash(source.store, key, target.store, key)
+        target.store.fill(key, source.store.scan(key))
 
 
 def _server_keys(store: Store) -> list[str]:
     """Settings and votes. Ballots stay behind, since they must be gone within a day."""
     endings = (keys.SETTINGS_ENDING, *map(keys.votes_ending, Catalog(store).refresh().names()))
     return [key for key in store.keys(keys.ALL_SERVERS) if key.endswith(endings)]
-
-
-def _copy_hash(source: Store, key: str, target: Store, new_key: str) -> None:
-    target.put_all((new_key, pairs) for pairs in source.scan(key))

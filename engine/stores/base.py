@@ -132,6 +132,10 @@ class Store(ABC):
         finally:
             threads.shutdown(cancel_futures=True)
 
+    def fill(self, key: str, batches: Iterable[Sequence[bytes]]) -> None:
+        """Put in one hash all that another store's `scan` gives."""
+        self.put_all((key, pairs) for pairs in batches)
+
     def put_blob(self, key: str, blob: bytes) -> None:
         """Store large bytes in numbered chunks, so that no single command is slow."""
         for number, start in enumerate(range(0, len(blob), _CHUNK)):

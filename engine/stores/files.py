@@ -3,15 +3,12 @@
 import os
 import tempfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from itertools import chain, groupby
-from operator import itemgetter
 from pathlib import Path
 
 from engine.errors import PrattleError, StoreError
-from engine.stores.base import Batch
-from engine.stores.sqlite import SqliteStore
+from engine.stores.paged import PagedStore
 
 # Two fields of SQLite's header are left to applications. Format 1 files have zero in both.
 _CHECKSUM, _APPLICATION = slice(60, 64), slice(68, 72)
@@ -19,30 +16,15 @@ _PRATTLE, _UNSET = b"Prtl", bytes(4)
 _HEADER = 100
 
 
-class _Unshared(SqliteStore):
-    """No one waits for its lock, so it can be written in long runs. Each is sorted, since Redis
-    gives fields in no order, and rows so scattered would be slow to read back."""
-
-    _GROUP, _AHEAD = 100, 1
-
-    def _prepare(self, batches: Sequence[Batch]) -> Callable[[], object]:
-        runs = []
-        for key, group in groupby(batches, itemgetter(0)):
-            cells = list(chain.from_iterable(pairs for _, pairs in group))
-            rows = sorted(zip(cells[::2], cells[1::2], strict=True), key=itemgetter(0))
-            runs.append((key, list(chain.from_iterable(rows))))
-        return super()._prepare(runs)
-
-
 @contextmanager
-def writing(file: Path, *, replace: bool) -> Iterator[SqliteStore]:
+def writing(file: Path, *, replace: bool) -> Iterator[PagedStore]:
     """The file appears only if the block succeeds."""
     if file.exists() and not replace:
         raise PrattleError(f"{file} exists. Choose another name, or add --replace.")
     if not file.parent.is_dir():
         raise PrattleError(f"There is no folder {file.parent}.")
     with tempfile.TemporaryDirectory(dir=file.parent) as folder:
-        with closing(_Unshared(partial := Path(folder, file.name))) as store:
+        with closing(PagedStore(partial := Path(folder, file.name))) as store:
             yield store
         header = _header(partial)
         header[_APPLICATION] = _PRATTLE
@@ -60,14 +42,14 @@ def is_sealed(file: Path) -> bool:
 
 
 @contextmanager
-def reading(file: Path) -> Iterator[SqliteStore]:
+def reading(file: Path) -> Iterator[PagedStore]:
     refusal = PrattleError(f"{file} is damaged, or was not made by prattle export or backup.")
     header = _header(file)
     if is_sealed(file) and header[_CHECKSUM] != _checksum(header, file):
         raise refusal
     with ExitStack() as stack:
         try:
-            store = stack.enter_context(closing(SqliteStore(file, foreign=True)))
+            store = stack.enter_context(closing(PagedStore(file, foreign=True)))
             sound = store.keys("") and (is_sealed(file) or store.is_sound())
         except (StoreError, UnicodeDecodeError):  # SQLite's complaint may quote the damage
             sound = False

@@ -5,9 +5,9 @@ import shutil
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
@@ -29,12 +29,14 @@ CREATE TABLE IF NOT EXISTS hashes (
 );
 """
 _ROWS_PER_STATEMENT = 400
+_RUN, _BATCH = 400, 4000  # batches that are sorted together; cells in one
 
 
 class SqliteStore(Store):
     """Reads and writes have a connection each, so a read never queues behind a waiting write."""
 
     _GROUP, _AHEAD, _WRITERS = 16, 8, 1
+    _SCANNED = 2000  # rows at a time
 
     def __init__(self, path: Path, *, foreign: bool = False) -> None:
         """A `foreign` file is only read, and is not trusted."""
@@ -63,7 +65,7 @@ class SqliteStore(Store):
         return {field.decode(): value for field, value in self._select(key, "field, value")}
 
     def scan(self, key: str) -> Iterator[list[bytes]]:
-        clause, first = "WHERE field >= ? ORDER BY field LIMIT 2000", b""
+        clause, first = f"WHERE field >= ? ORDER BY field LIMIT {self._SCANNED}", b""
         while rows := self._select(key, "field, value", clause, first):
             yield list(chain.from_iterable(rows))
             first = rows[-1][0] + b"\0"
@@ -75,6 +77,9 @@ class SqliteStore(Store):
                     _insert(db, _table(db, key) or _create(db, key), pairs)
 
         return write
+
+    def fill(self, key: str, batches: Iterable[Sequence[bytes]]) -> None:
+        super().fill(key, _in_runs(batches))
 
     def swap(
         self,
@@ -190,6 +195,19 @@ def file_uri(path: PurePath) -> str:
 def _is_frozen(path: Path) -> bool:
     """Whether no log can be kept beside the file, and no other process keeps one."""
     return not (os.access(path.parent, os.W_OK) or Path(f"{path}-wal").exists())
+
+
+def _in_runs(batches: Iterable[Sequence[bytes]]) -> Iterator[Sequence[bytes]]:
+    """Redis gives fields in no order, and rows so scattered would each rewrite a page of index."""
+    for first in (waiting := iter(batches)):
+        if list(first[::2]) == sorted(first[::2]):
+            yield first
+            continue
+        cells = list(chain(first, *islice(waiting, _RUN)))
+        fields = cells[::2]
+        order = sorted(range(len(fields)), key=fields.__getitem__)
+        cells[::2], cells[1::2] = (map(side.__getitem__, order) for side in (fields, cells[1::2]))
+        yield from (cells[start : start + _BATCH] for start in range(0, len(cells), _BATCH))
 
 
 def _table(db: sqlite3.Connection, key: str) -> str | None:

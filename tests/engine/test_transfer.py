@@ -16,6 +16,7 @@ from engine.markov.votes import Tallies
 from engine.models import keys
 from engine.models.catalog import Catalog
 from engine.models.keys import ARCHIVE
+from engine.stores.paged import PagedStore
 from engine.stores.redis import RedisStore
 from engine.stores.sqlite import SqliteStore
 from tests.conftest import ask, teach
@@ -162,3 +163,29 @@ def test_a_stopped_backup_leaves_nothing_behind(cli, embedded, monkeypatch, stop
     monkeypatch.setattr(transfer, "_copy_the_rest", lambda *_, **__: signal.raise_signal(stop))
     assert cli("backup", folder / "all.prattle").code != 0
     assert not any(folder.iterdir())
+
+
+def test_large_tables_travel_in_pages_and_arrive_whole(cli, embedded, redis_server, monkeypatch):
+    """Through Redis too, which shuffles them."""
+    random = Random(0)
+    teach(embedded, [" ".join(f"w{random.randrange(900)}" for _ in range(9)) for _ in range(900)])
+    before = contents(embedded)
+    assert cli("export", "m", "first").code == 0
+    with closing(SqliteStore(Path("first"))) as file:
+        assert file.size(Catalog(file).refresh().get("m").markov.version.order_key(2)) < 10
+    with monkeypatch.context() as patched:
+        patched.setenv("REDIS_URL", redis_server.url)
+        assert cli("import", "first").code == cli("export", "m", "second").code == 0
+    unseal("second")  # so that every row is checked
+    assert cli("import", "second", "--name", "back").code == 0
+    assert contents(embedded, "back") == before
+
+
+@pytest.mark.parametrize("cell", [b"", b"text", b"\xff", b"a\xffb\xff"])
+def test_a_paged_store_gives_back_what_it_was_given(tmp_path, cell):
+    wanted = {"plain": cell} | {f"field {n}": cell for n in range(500)}
+    cells = [part for field, value in wanted.items() for part in (field.encode(), value)]
+    with closing(PagedStore(tmp_path / "file")) as store:
+        store.fill("key", [cells[:2], cells[2:]])
+        assert (store.read("key"), store.size("key")) == (wanted, 501)
+        assert store.get_many("key", ["field 7", "other"]) == [cell, None]
