@@ -8,7 +8,7 @@ from engine.cache import Cached
 from engine.errors import DamageError
 from engine.markov.rows import Row, decoded
 from engine.markov.tables import OrderTable
-from engine.models.records import MAX_ORDER, MarkovPart, Speaker
+from engine.models.records import MarkovPart, Speaker
 from engine.stores import Store
 from engine.text.tokens import END, START, Context
 
@@ -135,7 +135,7 @@ class Chain(Cached):
     def _row(self, context: Context) -> Row:
         """The context's row, or that of its longest stored suffix where tables are pruned."""
         while not (row := self.stored(context)):
-            if len(context) < (self.part.pruned_from or MAX_ORDER + 1):
+            if len(context) <= self.part.exact_order:
                 raise DamageError("a row is missing")
             context = context[1:]
         return row

@@ -35,7 +35,7 @@ def check_counts(store: Store, part: MarkovPart) -> None:
     vocabulary = Counter(dict(Chain(store, part).vocabulary()))
     expected = vocabulary
     agree = vocabulary.total() == part.tokens and len(part.contexts) == part.order
-    for order in range(1, part.pruned_from or part.order + 1):
+    for order in range(1, part.exact_order + 1):
         totals, openings = Counter[str](), Counter[str]()
         for field, row in rows(keys.order(order)):
             (openings if field.startswith(START) else totals).update(dict(Row(row).items()))

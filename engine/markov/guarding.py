@@ -13,7 +13,7 @@ from engine.stores import Store
 from engine.text.tokens import END, START, Unit
 from engine.text.words import WORD, bare, words_of
 
-_EXACT_ORDERS = 3  # higher tables may be pruned
+_HIGHEST_ORDER = 3  # higher tables would take long to read
 _LEAST_USES = 5  # since one message may say a word several times
 
 
@@ -30,7 +30,7 @@ def guard_from_tables(store: Store, part: MarkovPart) -> Guard:
     def hashes(token: str) -> tuple[int, ...]:
         return () if token in (START, END) else word_hashes(words_of([token]))
 
-    order, runs = min(part.order, _EXACT_ORDERS), [np.empty(0, np.uint64)]
+    order, runs = min(part.exact_order, _HIGHEST_ORDER), [np.empty(0, np.uint64)]
     for batch in store.scan(part.version.order_key(order)) if part.unit is Unit.WORD else ():
         grams: list[int] = []
         for field, row in zip(batch[::2], batch[1::2], strict=True):

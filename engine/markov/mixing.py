@@ -65,7 +65,7 @@ class Mix:
                         found[context].append((weight, walker, state))
                 waiting = [c for c, state in zip(waiting, states, strict=True) if not state]
                 # A pruned table may lack a context only because its suffix says the same.
-                weight *= 1 if size >= (chain.part.pruned_from or size + 1) else _BACKED_OFF
+                weight *= 1 if size > chain.part.exact_order and not chain.speaker else _BACKED_OFF
         for context, options in found.items():
             if not options:
                 raise DamageError("a row is missing")

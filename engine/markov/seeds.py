@@ -25,7 +25,7 @@ class Seed:
     @cached_property
     def known(self) -> Context:
         """The longest end of it that the chain could write."""
-        return _known_suffix(self._chain, self.tokens, self._order)
+        return _known_suffix(self._chain, self.tokens, self._order, self._chain.order)
 
     def opening(self, *, may_end: bool) -> Context | None:
         """The context from which to continue it, or none if the chain knows nothing of it.
@@ -35,16 +35,19 @@ class Seed:
         """
         chain, order, tokens = self._chain, self._order, self.tokens
         cuts = range(1, min(len(tokens), _ENDS_TRIED[chain.unit]))
-        earlier = (_known_suffix(chain, tokens[:-cut], order) for cut in cuts)
+        earlier = (_known_suffix(chain, tokens[:-cut], order, chain.order) for cut in cuts)
         if not (context := self.known or next(filter(None, earlier), ())):
             return None
+        if len(self.known) >= chain.part.exact_order:  # what was pruned may yet tell, further on
+            context = (*tokens[-order : -len(context)], *context)
         states = (chain.state(context[cut:], order) for cut in range(len(context)))
         return next((s.context for s in states if may_end or s.can_continue), (START,))
 
     def respelled(self) -> str:
         """Its end as the corpus has it, if that differs. A copy must not hide behind case."""
-        unit = self._chain.unit
-        known = unit.spell(_known_suffix(self._chain, self.tokens, _RESPELLED[unit]))
+        chain, unit = self._chain, self._chain.unit
+        order = min(chain.order, chain.part.exact_order)
+        known = unit.spell(_known_suffix(chain, self.tokens, _RESPELLED[unit], order))
         return "" if self.text.rstrip().endswith(known.rstrip()) else known
 
 
@@ -56,9 +59,9 @@ def familiarity(chain: Chain, text: str) -> tuple[bool, int]:
     return any(known[-1:]), sum(map(bool, known))
 
 
-def _known_suffix(chain: Chain, tokens: Sequence[str], limit: int) -> Context:
-    """The longest end of `tokens` that the chain could write, respelled where needed."""
-    typed, order = tuple(tokens[-limit:]), chain.order
+def _known_suffix(chain: Chain, tokens: Sequence[str], limit: int, order: int) -> Context:
+    """The longest end of `tokens` that a walk of that order could write, respelled where needed."""
+    typed = tuple(tokens[-limit:])
     typed = typed[max((n for n, t in enumerate(typed, 1) if t == END), default=0) :]
     if not typed or (len(typed) <= order and chain.stored(typed)):
         return typed

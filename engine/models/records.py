@@ -107,6 +107,11 @@ class MarkovPart(Part):
     stocks: int = 0  # how many of its voices have sentences to answer with
 
     @property
+    def exact_order(self) -> int:
+        """The highest whose table has every context."""
+        return self.pruned_from - 1 if self.pruned_from else self.order
+
+    @property
     def default_order(self) -> int:
         return default_order(self.unit, self.order)
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from training.markov.numbering import Ints
 
-EXACT_ORDERS = 3
+EXACT_ORDERS = 2
 PRUNE_ABOVE = 1_000_000
 """Above `EXACT_ORDERS`, from the first table with more contexts than this, a context is left out
 when its suffix has a single successor: backing off to the suffix gives the same draw."""

@@ -12,9 +12,12 @@ from hypothesis import strategies as st
 
 from engine.inspection.lookups import overview
 from engine.markov.chain import Chain
+from engine.markov.guarding import guard_from_tables
 from engine.markov.rows import Row
+from engine.markov.seeds import Seed
 from engine.models.records import Layout
 from engine.text.tokens import END, START, Unit
+from engine.writing.discretion import Discretion
 from tests.conftest import ask, corpus_of, teach
 from tests.support.texts import play, village
 from training.markov import counting, numbering, rendering
@@ -69,12 +72,23 @@ def test_pruning_shrinks_tables_and_leaves_sampling_alone(embedded, unit, monkey
     whole = teach(embedded, village(), "whole", unit=unit, order=8).markov
     monkeypatch.setattr(counting, "PRUNE_ABOVE", 100)
     pruned = teach(embedded, village(), "pruned", unit=unit, order=8).markov
-    assert pruned.contexts[:3] == whole.contexts[:3]
+    assert pruned.contexts[:2] == whole.contexts[:2]
+    assert pruned.contexts[2] < whole.contexts[2]
     assert sum(pruned.contexts[3:]) < 0.8 * sum(whole.contexts[3:])
     assert "left out" in overview(Chain(embedded, pruned), 3).note
     for seed in ("", "The baker sold a small"):
         texts = [ask(embedded, seed, 30, model=name, order=8) for name in ("whole", "pruned")]
         assert texts[0] == texts[1]
+
+
+def test_a_pruned_chain_still_tells_its_secrets_and_its_copies(embedded, monkeypatch):
+    monkeypatch.setattr(counting, "PRUNE_ABOVE", 10)
+    once = "kettle Marta violin baker mended the sold a lamp"
+    part = teach(embedded, [*village(), once]).markov
+    assert part.exact_order == 2
+    guard = Discretion([guard_from_tables(embedded, part)], "", has_public=False)
+    assert guard.safe_length(once, 0) is not None
+    assert Seed(Chain(embedded, part), once.upper(), 3, bool).respelled() == once
 
 
 def test_one_very_long_line(embedded):
