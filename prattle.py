@@ -3,11 +3,8 @@
 import atexit
 import gc
 import io
-import os
 import signal
 import sys
-from contextlib import suppress
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -67,10 +64,6 @@ def _tune_process() -> None:
     # generation is kept small enough that walking it holds up no reply.
     gc.set_threshold(20_000, 1, 150)
     atexit.register(gc.freeze)
-    # Counting is mostly sorting, which NumPy does three times slower with AMD Zen 4's AVX-512.
-    with suppress(OSError), Path("/proc/cpuinfo").open() as processor:
-        if "cpu family\t: 25\n" in processor.read(200):
-            os.environ.setdefault("NPY_DISABLE_CPU_FEATURES", "X86_V4")
 
 
 def main() -> None:
