@@ -17,7 +17,8 @@ from engine.writing.tokens import ENDING, Token, read, recall
 
 _LONGEST_WORD = 36  # bytes, of which Cyrillic takes two a letter
 _BLENDED = 3  # bytes, which all but choose the word; n-grams for the rest would double the time
-_WARMER = 0.36  # a critic makes text plainer, as cooling does, so its words are drawn warmer
+_WARMER = 0.3  # a critic makes text plainer, as cooling does, so its words are drawn warmer
+_GOLDEN = (5**0.5 - 1) / 2  # any few of its multiples in a row are spread evenly, modulo 1
 
 
 class LstmLanes:
@@ -26,23 +27,35 @@ class LstmLanes:
     def __init__(self, sampler: Sampler, memory: list[Tensor], job: Job, known: Set[str]) -> None:
         """`known` has the corpus's words, or none if they are not on record."""
         request = job.request
-        self._sampler, self._memory, self._ended = sampler, memory, [False]
+        self._sampler, self._memory = sampler, memory
+        self._rows = {0: 0}  # in the memory, of each lane that has not ended its message
+        self._tokens: dict[bytes, Token | None] = {}
         self._known, self._seeded, self._critic = known, set(words_in(request.seed)), job.critic
         self._temperature = request.temperature_used * (1 + _WARMER * min(1, request.steering))
         self._blended = _BLENDED * (request.generator is Generator.BLEND)
-        self._noise = np.random.default_rng(job.random.getrandbits(64))
+        self._random = np.random.default_rng(job.random.getrandbits(64))
 
     def extend(self, parents: Sequence[int]) -> list[Token | None]:
-        noise = torch.from_numpy(self._noise.random((_LONGEST_WORD, len(parents)), np.float32))
+        going = {lane: self._rows[it] for lane, it in enumerate(parents) if it in self._rows}
+        drawn = dict(zip(going, self._draw(list(going.values())), strict=True))
+        rows = enumerate(drawn.items())
+        self._rows = {lane: row for row, (lane, word) in rows if not word.endswith(BOUNDARY)}
+        self._tokens |= {
+            word: self._token(word) for word in drawn.values() if word not in self._tokens
+        }
+        return [self._tokens[drawn[n]] if n in drawn else ENDING for n in range(len(parents))]
+
+    def _draw(self, rows: list[int]) -> list[bytes]:
+        """A word after each. Their first bytes are spread out, so that fewer draws will do."""
+        if not rows:
+            return []
+        noise = self._random.random((_LONGEST_WORD, len(rows)), np.float32)
+        noise[0] = (noise[0, 0] + _GOLDEN * np.arange(len(rows))) % 1
         with archive.running():
             self._memory, written = self._sampler.words(
-                self._memory, list(parents), self._temperature, noise, self._blended
+                self._memory, rows, self._temperature, torch.from_numpy(noise), self._blended
             )
-        drawn = list(map(bytes, written))
-        pairs = zip(parents, drawn, strict=True)
-        tokens = [ENDING if self._ended[parent] else self._token(word) for parent, word in pairs]
-        self._ended = [word.endswith(BOUNDARY) for word in drawn]
-        return tokens
+        return list(map(bytes, written))
 
     def _token(self, drawn: bytes) -> Token | None:
         """None if it is unfinished, or not allowed."""

@@ -32,8 +32,8 @@ _MAX_CHARACTER_BYTES = 4
 _RECALLED = 160  # bytes; what lies further back has next to no effect on the next sentence
 _REAL_SHARE = 0.6  # of the letters that it writes must be in real words, for it to be any use
 _TUNING = {
-    Generator.LSTM: Tuning(grammar=2.0, unlisted=0.45, paths=5, draws=30, long=12, habits=0.1),
-    Generator.BLEND: Tuning(grammar=2.0, unlisted=0.3, paths=4, draws=20, long=12, habits=0.1),
+    Generator.LSTM: Tuning(grammar=2.3, unlisted=0.45, paths=3, draws=15, long=12, is_bland=True),
+    Generator.BLEND: Tuning(grammar=2.3, unlisted=0.3, paths=3, draws=15, long=12, is_bland=True),
 }
 
 
@@ -150,7 +150,8 @@ class LstmWriter(Writer[LstmPart, Job]):
     def _prompt(self, job: Job) -> list[int]:
         """Temperature 0 has one answer, so it always has the same warm-up."""
         warm_ups = self._warm_ups if job.request.temperature_used else self._warm_ups[:1]
-        return list(job.random.choice(warm_ups) + job.given.encode() + BOUNDARY * job.after_end)
+        prompt = job.random.choice(warm_ups) + job.given.encode() + BOUNDARY * job.after_end
+        return list(prompt[-_RECALLED:] if job.is_searched else prompt)
 
 
 def _candidate(job: Job, drawn: bytes) -> Candidate:

@@ -28,8 +28,12 @@ _PIECE = 1 << 20
 Hashes = NDArray[np.uint64]
 
 
+def token_hash(token: str) -> int:
+    return crc32(token.encode())
+
+
 def _hash_words(words: Iterable[str]) -> Hashes:
-    return np.fromiter(map(crc32, map(str.encode, words)), np.uint64)
+    return np.fromiter(map(token_hash, words), np.uint64)
 
 
 def _powers(base: int, count: int) -> Hashes:
@@ -90,7 +94,7 @@ class CopyIndex(Cached):
             raise DamageError("its fingerprints are out of order")
 
     def are_runs(self, runs: Sequence[Sequence[int]]) -> list[bool]:
-        """For the CRCs of each run of `RUN` tokens, whether `check` would find it."""
+        """For the hashes of each run of `RUN` tokens, whether `check` would find it."""
         hashes = np.array(runs, np.uint64).reshape(-1, RUN)
         found: list[bool] = self._holds(hashes @ _SHORT[0][:RUN] * _SHORT[1][:1]).tolist()
         return found

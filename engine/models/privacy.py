@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence, Set
 from operator import mul
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from engine.cache import Cached
 from engine.errors import DamageError
 from engine.models import keys
+from engine.models.copies import token_hash
 from engine.models.records import Version
 from engine.stores import Store
 
@@ -22,7 +22,7 @@ Hashes = NDArray[np.uint64]
 
 def word_hashes(words: Iterable[str]) -> tuple[int, ...]:
     """Symbols do not count in a run."""
-    return tuple(crc32(word.encode()) for word in words if word[0].isalnum())
+    return tuple(token_hash(word) for word in words if word[0].isalnum())
 
 
 def fingerprints(hashes: Hashes, size: int) -> Hashes:
@@ -43,7 +43,7 @@ class Guard(Cached):
 
     @classmethod
     def of(cls, common: Set[str], rare: Iterable[str], runs: Hashes, span: int = RUN) -> "Guard":
-        words = fingerprints(np.fromiter(map(crc32, map(str.encode, rare)), np.uint64), 1)
+        words = fingerprints(np.fromiter(map(token_hash, rare), np.uint64), 1)
         secrets = np.concatenate([(each >> 32).astype(np.uint32) for each in (words, runs)])
         secrets.sort()
         return cls(common, secrets, span)
@@ -71,7 +71,7 @@ class Guard(Cached):
 
     def is_rare(self, bare: str) -> bool:
         """Whether some message held it, but too few."""
-        return bare not in self.common and self._holds([crc32(bare.encode())])
+        return bare not in self.common and self._holds([token_hash(bare)])
 
     def was_said_once(self, run: Sequence[int]) -> bool:
         """Of the hashes of `RUN` words."""

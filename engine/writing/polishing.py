@@ -16,12 +16,13 @@ from engine.writing.writer import Tuning, Writer
 
 _SEARCHES = 3
 _CONTEXT = 16  # tokens of the given text that are read
-_FEWEST_DRAWS = 5  # a narrower search would cost nearly as much, and have little to choose from
+_FEWEST_PATHS, _FEWEST_DRAWS = 3, 9  # a narrower search would cost nearly as much
+_NO_TIME = 2.5  # draws; if no more can be spared, there is no search
 _FULL_WIDTH, _NARROWEST = 600, 0.25  # a reply of more characters gets narrower searches
 _LONGER = 0.3  # a long sentence grows by this share of what the plain one does
 _EACH_VOICE = 6  # words for a speaker, or each voice of a mix; fewer would be anyone's
 _PRIZE = 14.0  # for a voice's own words, which is enough to outweigh a critic
-_STEADY = 3  # times that prize, where a writer's habits earn it a little with every word
+_STEADY, _STEADY_PACE = 3, 0.1  # a bland writer's prize is larger, and is won a little at a time
 _PROMPTED = 0.7  # of a speaker's catchwords are sought; the rest come by themselves
 
 
@@ -31,10 +32,10 @@ def polished(job: Job, writer: Writer[Any, Any], start: object, deadline: float)
         return job.best
     plain, tuning, final = job.best, writer.tuning(job), replace(job, is_sketch=False)
     width = job.effort * min(1, max(_NARROWEST, _FULL_WIDTH / (job.request.min_length + 1)))
-    if width * tuning.draws < _FEWEST_DRAWS and not job.discretion:
+    if width * tuning.draws < _NO_TIME and not job.discretion:
         return plain
     opening, words = plain.candidate.opening, _words_wanted(job, plain.candidate, tuning.long)
-    paths, draws = max(3, round(width * tuning.paths)), round(width * tuning.draws)
+    paths, draws = max(_FEWEST_PATHS, round(width * tuning.paths)), round(width * tuning.draws)
     aim = Aim(words, paths, max(_FEWEST_DRAWS, draws), may_add_nothing=bool(opening.topic))
     given = read_all(opening.given, job.critic)[-_CONTEXT:] if opening.continues else ()
     for attempt in range(_SEARCHES):
@@ -75,10 +76,11 @@ def _voices(job: Job, habits: Sequence[tuple[Habits, float]], tuning: Tuning) ->
     replies as had them, since a prize in every reply would double some and leave others rare."""
     prize, shares = _PRIZE * job.request.steering, job.voice.shares
     heaviest, log_odds = max(it.weight for it in shares), [own.log_odds for own, _ in habits]
-    if tuning.habits or len(shares) > 1:
-        steady = _STEADY if tuning.habits else 1
-        prizes = [steady * prize * weight / heaviest for _, weight in habits]
-        yield terms.Voice(log_odds, prizes, tuning.habits or 1)
+    prizes = [prize * weight / heaviest for _, weight in habits]
+    if tuning.is_bland:
+        yield terms.Voice(log_odds, [_STEADY * each for each in prizes], _STEADY_PACE)
+    elif len(shares) > 1:
+        yield terms.Voice(log_odds, prizes)
     if len(shares) == 1 and job.random.random() < _PROMPTED * habits[0][0].share:
         yield terms.Voice([habits[0][0].catchwords], [prize])
 

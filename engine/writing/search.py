@@ -15,6 +15,7 @@ from engine.writing.tokens import ENDING, Token
 
 _ENOUGH = 6  # endings of about the right length
 _UNLIKELY = -8.0  # the weight below which an ending does not count as one of those
+_HOPE = 5.0  # the weight that an ending seldom passes, so that a longer one would not be chosen
 _EAGERNESS = 1.5  # how much likelier to survive a full stop is, at about the right length
 _CHANCE = 0.3  # how much luck counts in the final choice
 Tokens = tuple[Token, ...]
@@ -92,9 +93,13 @@ class Search:
                     rank = weight - miss * miss + _CHANCE * self._luck()
                     endings.append((rank, step.before[self._given :]))
                     good += miss > -1 and weight > _UNLIKELY
-            if not onward or (written >= aim.words and good >= _ENOUGH):
+            later, best = (
+                aim.miss(written + 1),
+                max((rank for rank, _ in endings), default=-math.inf),
+            )
+            if not onward or (later > 0 and (good >= _ENOUGH or best > _HOPE - later * later)):
                 break
-            self._take(self._survivors(onward, may_stop=aim.miss(written + 1) > -1))
+            self._take(self._survivors(onward, may_stop=later > -1))
         return [tokens for _, tokens in sorted(endings, key=lambda ending: -ending[0])]
 
     def _draw(self) -> list[tuple[float, Step]]:

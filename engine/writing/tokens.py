@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 from typing import NamedTuple
-from zlib import crc32
 
+from engine.models.copies import token_hash
 from engine.models.privacy import word_hashes
 from engine.text.endings import has_marks
 from engine.text.tokens import END, Unit
@@ -31,7 +31,7 @@ ENDING = Token(END, "", "", (), 0, (), False, Seen(0, 0, 0))
 def read(name: str, critic: Critic | None) -> Token:
     text = Unit.WORD.append([name])
     words, seen = words_in(text), critic.vocabulary.see(name) if critic else _UNSEEN
-    hashes = crc32(name.encode()), word_hashes(words)
+    hashes = token_hash(name), word_hashes(words)
     return Token(name, text, bare(name), tuple(words), *hashes, has_marks(text), seen)
 
 

@@ -28,7 +28,7 @@ class Tuning:
     paths: int  # that survive each step
     draws: int  # of next words at each step, among all paths
     long: int  # words, past which its sentences tend to derail
-    habits: float = 0  # the pace of a prize for all a speaker's words, if its draws lack them
+    is_bland: bool = False  # whether its speakers' draws lack the words that they are given to
 
 
 class Writer(Cached, ABC, Generic[_Part, _Start]):

@@ -67,3 +67,14 @@ def test_a_long_copy_is_left_before_it_is_whole(embedded):
     model = teach(embedded, ["a b c d e f g h i j k"])
     index = copies.load(embedded, model.markov.version)
     assert chosen("a b c d e f g h i|x", lambda: [terms.Copies(index, ())]) == {"a b c d e f g h x"}
+
+
+def test_a_search_stops_once_no_longer_message_could_be_chosen():
+    """One path in two may end after three words, and the other goes on for ever."""
+    random, steps = Random(0), []
+    lanes = Forks(f"so some tea {END}|and " + " ".join(f"w{n}" for n in range(30)), random)
+    extend = lanes.extend
+    lanes.extend = lambda parents: steps.append(parents) or extend(parents)
+    (best,) = Search(lanes, [], (), Aim(3, 8, 64, may_add_nothing=False), random).run()
+    assert len(best) == 3
+    assert len(steps) < 8
