@@ -1,4 +1,4 @@
-"""What is asked of the engine: a request for text, or a look inside a chain."""
+"""What is asked of the engine: text, a quiz's line, or a look inside a chain."""
 
 from contextlib import suppress
 from enum import StrEnum
@@ -99,6 +99,14 @@ class Request(Query):
     def repeats(self) -> bool:
         """Whether asking again must give the same text."""
         return self.random_seed is not None or self.temperature == 0
+
+
+class Clue(Query):
+    """A line by which a speaker can be told from others of the same model."""
+
+    rivals: tuple[str, ...]  # voices
+    names: tuple[str, ...] = ()  # that they all go by, besides the corpus's
+    random_seed: int | None = None
 
 
 class NextTokens(Query):

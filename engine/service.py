@@ -14,8 +14,9 @@ from engine.models.catalog import Catalog
 from engine.models.copies import CopyIndex
 from engine.models.records import Access
 from engine.models.voices import Voice, choose_voice
+from engine.quiz import telling_line
 from engine.replies import Reply
-from engine.requests import Query, Request
+from engine.requests import Clue, Query, Request
 from engine.stores import Store
 from engine.text.blocklist import blocklist
 from engine.writers import critic_of, writer_of
@@ -100,6 +101,8 @@ class Engine:
         try:
             if requests := [(query, each) for query, each in batch if isinstance(query, Request)]:
                 return self._write(requests, effort)
+            if isinstance(first, Clue):
+                return [self._clue(first, voice)]
             return [look_up(self._store, voice, first, self._discretion(first, voice))]
         except StoreError:
             raise
@@ -118,6 +121,10 @@ class Engine:
         first, voice = tasks[0]
         writer = writer_of(first.kind).of(self._store, voice.models[0], first.kind, self.cache)
         return compose([self._begin(*task, effort) for task in tasks], writer)
+
+    def _clue(self, clue: Clue, voice: Voice) -> Reply:
+        writer = writer_of(clue.kind).of(self._store, voice.models[0], clue.kind, self.cache)
+        return telling_line(clue, voice, writer.habits, lambda it: self._write([(it, voice)], 1)[0])
 
     def _begin(self, request: Request, voice: Voice, effort: float) -> Composition:
         rules = self._copies(request, voice), self._discretion(request, voice)
