@@ -1,8 +1,12 @@
-"""Blocked words, found whatever their case, accents or spacing, and only as whole words."""
+"""Blocked words, found whatever their case, accents or spacing, and only as whole words.
+
+A star stands for any letters of one word, as in `darn*`.
+"""
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 
 from engine.settings import Settings
@@ -32,7 +36,9 @@ INVITES = (
 """A bot that posts these from its corpus would advertise other servers."""
 _EDGE = rf"[^\W_{UNSPACED}]"  # a letter or digit of a script that has spaces
 _SPACERS = "._*~|-"
+_CLITIC = r"(?<=\w')(?:s|t|d|m|re|ve|ll)\s"  # it begins nothing: "isn't it" holds no "tit"
 MASK = "(blocked)"
+LEAST_STEM = 3  # letters beside a star; fewer would match most words
 _WHITE_SPACE = " \t\n\r\v\f\x1c\x1d\x1e\x1f\x85\u1680\u2028\u2029"  # folding makes the rest spaces
 
 
@@ -42,22 +48,35 @@ def standing_words(settings: Settings) -> tuple[str, ...]:
     return (*built_in, *settings.blocked_words)
 
 
+def stem_of(word: str) -> str:
+    """What is left of a blocked word without its stars and spacing."""
+    return _squeeze(fold_text(word))
+
+
 class Blocklist:
-    """Its time is bounded by the text's length times the longest word's, whatever the list."""
+    """Its time is bounded by the text's length times the longest word's, however long the list.
+    Only words with a star are tried one by one."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        self._words = {_squeeze(fold_text(word)) for word in words} - {""}
+        stems = {word: stem_of(word) for word in words}
+        self._words = set(stems.values()) - {""}
         self._spellings = sorted(self._words | {f"{word}s" for word in self._words})
+        self._starred = [
+            _Starred(word) for word in stems if "*" in word and len(stems[word]) >= LEAST_STEM
+        ]
 
     def finds(self, text: str) -> bool:
         """Whether the text holds one of the words, or its plural in -s."""
         if not text:
             return False
         folded = fold_text(text)
+        if any(each.is_in(folded) for each in self._starred if each.piece in folded):
+            return True
         initials = {word[0] for word in filter(_squeeze(folded).__contains__, self._words)}
         if not initials:  # nearly always so
             return False
-        starts = re.finditer(f"[{re.escape(''.join(sorted(initials)))}](?<!{_EDGE}{{2}})", folded)
+        letters = re.escape("".join(sorted(initials)))
+        starts = re.finditer(f"(?!{_CLITIC})[{letters}](?<!{_EDGE}{{2}})", folded)
         return any(self._begins(folded, start.start()) for start in starts)
 
     def mask(self, text: str) -> str:
@@ -77,6 +96,22 @@ class Blocklist:
             if self._spellings[place] == joined:
                 return True
         return False
+
+
+class _Starred:
+    """Unlike a plain word, it is not sought across spaces, or `ass*` would find "as soon"."""
+
+    def __init__(self, word: str) -> None:
+        self._parts = re.findall(rf"(?:{_EDGE}|\*)+|[^\s{_SPACERS}]", fold_text(word))
+        self.piece = max("*".join(self._parts).split("*"), key=len)  # that any match must hold
+
+    def is_in(self, folded: str) -> bool:
+        atoms, size = _atoms().findall(folded), len(self._parts)
+        return any(self._fits(atoms[at : at + size]) for at in range(len(atoms) - size + 1))
+
+    def _fits(self, atoms: Sequence[str]) -> bool:
+        pairs = zip(atoms, self._parts, strict=True)
+        return all(fnmatchcase(atom, part) if "*" in part else atom == part for atom, part in pairs)
 
 
 blocklist = lru_cache(maxsize=256)(Blocklist)

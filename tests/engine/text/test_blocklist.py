@@ -8,6 +8,7 @@ import pytest
 
 from engine.settings import Settings
 from engine.text.blocklist import blocklist, standing_words
+from engine.text.profanity import PROFANITY
 
 
 @pytest.mark.parametrize(
@@ -73,3 +74,26 @@ def test_masking_hides_as_little_as_it_can():
     mask = blocklist(("turnip", "old marta")).mask
     assert mask("a Turnip, ok\nold marta sat\nfine") == "a (blocked) ok\n(blocked)\nfine"
     assert mask("old\nmarta") == "(blocked)"
+
+
+@pytest.mark.parametrize(
+    ("word", "found", "passed"),
+    [
+        ("darn*", ["darn", "DÁRNED it", "d a r n", "(darnation)"], ["goldarn", "dar nothing"]),
+        ("*darn", ["goldarn!", "darn"], ["darned"]),
+        ("*darn*", ["goldarned"], ["cedar nuts"]),
+        ("d*rn", ["darn", "durn", "d*rn"], ["do turn", "darned"]),
+        ("gosh darn*", ["Gosh  darned", "gosh-darned"], ["gosh, so darned", "darned"]),
+        ("a*", ["a"], ["apple"]),  # as an earlier release stored it
+        ("*", [], ["anything"]),
+    ],
+)
+def test_a_star_stands_for_any_letters_of_one_word(word, found, passed):
+    assert list(filter(blocklist((word,)).finds, found + passed)) == found
+
+
+def test_clean_catches_swearing_and_leaves_ordinary_words():
+    rude = ["Motherfuckin' hell", "bullshit", "you bitches", "f**k", "Goddammit", "sexy", "tits"]
+    polite = ["isn't it?", "it's hit", "Scunthorpe", "a cocktail", "as soon as", "Dickens", "Essex"]
+    polite += ["an analysis", "the therapist", "a title", "to assume", "grapes", "a cucumber"]
+    assert list(filter(blocklist(PROFANITY).finds, rude + polite)) == rude
