@@ -1,12 +1,18 @@
 """A command on its way in, and its answer on the way out. Neither knows of Discord."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import Self, TypeVar
 
-from bot.button_state import ButtonState
+from bot.buttons import Button
+from bot.cast import Cast, Persona
+from bot.games import Game
 from bot.servers.settings import ServerSettings
 from engine.models.records import Access
 from engine.requests import Generator
+
+_Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True)
@@ -15,41 +21,80 @@ class Caller:
     channel: int
     server: int | None = None
     parent: int | None = None  # of a thread
+    name: str = ""
     roles: tuple[int, ...] = ()
     manages_server: bool = False
-    may_send: bool = True  # in this channel
+    manages_messages: bool = False  # this and the next two: in this channel
+    may_send: bool = True
+    is_age_restricted: bool = False
     access: Access = Access.MEMBER
     names: Mapping[int, str] = field(default_factory=dict)  # of what the message mentions
-    answering: str = ""  # the voice of our message that it replies to
-    generator: Generator = Generator.MARKOV  # likewise
+    answering: str = ""  # the tag of the voice of our message that it replies to
+    generator: Generator = Generator.MARKOV  # that wrote that message
+
+    def here(self, by_channel: Mapping[int, _Value]) -> _Value | None:
+        """This channel's setting. A thread or a forum's post that has none follows its parent."""
+        return by_channel.get(self.channel, by_channel.get(self.parent or self.channel))
+
+    def controls(self, asker: int) -> bool:
+        """Whether they may end or remove what someone asked for."""
+        return self.user == asker or self.manages_messages
 
 
 @dataclass(frozen=True)
 class Call:
     caller: Caller
     server: ServerSettings
+    cast: Cast
+    blocked: tuple[str, ...]  # all the words that its answer may not hold
     values: Mapping[str, str] = field(default_factory=dict)
     """The options as typed, by name."""
 
-    @property
-    def usual_voices(self) -> tuple[str, ...]:
-        """Those to use when none is named, best first."""
-        caller, voices = self.caller, self.server.voices
-        own = voices.get(caller.channel) or voices.get(caller.parent or 0)
-        return tuple(filter(None, (caller.answering, own, self.server.model)))
+
+class Effect(Enum):
+    """What an answer does. All but the first act on the message that it follows from."""
+
+    POST = auto()
+    REPLACE = auto()
+    REMOVE = auto()
+    NONE = auto()
+
+
+@dataclass(frozen=True)
+class Line:
+    """Part of an answer, as a character would post it."""
+
+    persona: Persona
+    text: str
+    buttons: tuple[Button, ...] = ()  # the last line has the answer's instead
+
+
+def script(lines: Iterable[Line]) -> str:
+    return "\n".join(f"{line.persona.name}: {line.text}" for line in lines)
 
 
 @dataclass(frozen=True)
 class Answer:
     """All of its text is plain; whoever shows it escapes it."""
 
-    text: str
+    text: str = ""
     table: str = ""  # for a fixed-width font
     small_print: str = ""
     channels: tuple[int, ...] = ()  # to link to, after the text
     picture: bytes = b""
-    buttons: ButtonState | None = None
-    replaces: bool = False  # whether it takes the place of the message whose button was pressed
+    buttons: tuple[Button, ...] = ()
+    lines: tuple[Line, ...] = ()  # in place of the text, where characters post as themselves
+    game: Game | None = None  # that goes on from it
+    effect: Effect = Effect.POST
+    is_apt: bool = False  # it takes up what was said to it
     unasked: bool = False
     private: bool = False  # of interest to the caller alone
     only_if_owed: bool = False  # an interaction must be answered; a message can be passed over
+
+    def masked(self, mask: Callable[[str], str]) -> Self:
+        lines = tuple(
+            Line(replace(it.persona, name=mask(it.persona.name)), mask(it.text), it.buttons)
+            for it in self.lines
+        )
+        text, table, small_print = map(mask, (self.text, self.table, self.small_print))
+        return replace(self, text=text, table=table, small_print=small_print, lines=lines)

@@ -12,11 +12,15 @@ from functools import partial
 
 from pydantic import ValidationError
 
+from bot.buttons import Press
 from bot.calls import Answer, Call, Caller
-from bot.commands import COMMANDS
+from bot.cast import Cast
+from bot.commands import ACTIONS, COMMANDS, quiz
+from bot.commands.bylines import REMOVE, remove
 from bot.commands.command import Command, Handler
 from bot.commands.options import parse
 from bot.commands.talking import answer_to, converse
+from bot.games import Game
 from bot.limits import FloodLimit, RateLimit
 from bot.servers.settings import ServerSettings
 from bot.services import Services
@@ -28,7 +32,6 @@ from engine.errors import (
     describe,
     log_failure,
 )
-from engine.models.catalog import Catalog
 from engine.models.records import Access
 from engine.text.blocklist import Blocklist, blocklist
 from engine.text.care import is_grave
@@ -43,6 +46,7 @@ class Work(Enum):
     ASKED = auto()
     QUIET = auto()  # it posts nothing to the channel
     UNASKED = auto()  # no one's own limit pays for it
+    OWED = auto()  # the rest of something that has passed the limits
     MANAGING = auto()  # a manager must not be able to lock everyone out of the settings
 
 
@@ -99,6 +103,19 @@ class Dispatcher:
         managing = command.for_managers and caller.manages_server
         return await self.serve(caller, handler, Work.MANAGING if managing else Work.ASKED)
 
+    async def press(self, caller: Caller, press: Press) -> Answer:
+        """Route a button to its feature. No check, and no fault, may keep a reply from going."""
+        if press.action == REMOVE:
+            return remove(press, caller)
+        if not (action := ACTIONS.get(press.action)):
+            return Answer("I do not know that button.", private=True)
+        work = Work.QUIET if action.is_quiet else Work.ASKED
+        return await self.serve(caller, partial(action.run, press), work)
+
+    async def advance(self, caller: Caller, game: Game) -> Answer:
+        """What a game says next, under the settings of the moment."""
+        return await self.serve(caller, partial(quiz.advance, game), Work.OWED)
+
     async def serve(self, caller: Caller, handler: Handler, work: Work = Work.ASKED) -> Answer:
         try:
             answer = await self._checked(caller, handler, work)
@@ -110,33 +127,27 @@ class Dispatcher:
             log_failure(error)
             answer = Answer(UNEXPECTED, private=True)
         # The one check on all that is sent, whichever way a blocked word came to be in it.
-        mask = self.blocklist(caller).mask
-        return replace(
-            answer,
-            text=mask(answer.text),
-            table=mask(answer.table),
-            small_print=mask(answer.small_print),
-        )
+        return answer.masked(self.blocklist(caller, work).mask)
 
-    def blocklist(self, caller: Caller) -> Blocklist:
-        return blocklist(self.services.blocked(self.services.servers.last_seen(caller.server)))
+    def blocklist(self, caller: Caller, work: Work = Work.ASKED) -> Blocklist:
+        server = self.services.servers.last_seen(caller.server)
+        return blocklist(self.services.blocked(caller, server, unasked=work is Work.UNASKED))
 
-    async def catalog_for_suggestions(self, caller: Caller) -> Catalog | None:
+    async def cast_for_suggestions(self, caller: Caller) -> Cast | None:
         """None where the caller is not served, or if it would come too late."""
         with suppress(PrattleError, TimeoutError):
             if not self._unserved(caller):
                 async with asyncio.timeout(_SUGGEST_SECONDS):
                     server = await asyncio.to_thread(self.services.servers.get, caller.server)
-                    return await self.services.catalog(caller, server)
+                    return await self.services.cast(caller, server)
         return None
 
     async def _chime(self, caller: Caller, server: ServerSettings, line: str) -> Answer | None:
         """Now and then, answer a message that was not for us; but only to the point."""
-        if 100 * random.random() >= server.chimes.get(caller.channel, 0) or is_grave(line):
+        if 100 * random.random() >= (caller.here(server.chimes) or 0) or is_grave(line):
             return None
         answer = await self.serve(caller, partial(answer_to, message=line), Work.UNASKED)
-        is_apt = answer.buttons and (answer.buttons.topic or answer.buttons.answers)
-        return replace(answer, unasked=True) if is_apt else None
+        return replace(answer, unasked=True) if answer.is_apt else None
 
     async def _checked(self, caller: Caller, handler: Handler, work: Work) -> Answer:
         if refusal := self._unserved(caller):
@@ -147,16 +158,15 @@ class Dispatcher:
             server = await asyncio.to_thread(self.services.servers.get, caller.server)
         except StoreError as error:
             return self._too_fast(caller, work) or _failure(error, caller)
-        if work is not Work.MANAGING:
-            if not server.allows(caller.channel, caller.parent):
-                return _refusal("I answer only in", server.channels)
-            if {caller.user, *caller.roles}.intersection(server.ignored):
-                return _refusal("This server's managers have asked me not to answer you.")
+        if work is not Work.MANAGING and (refusal := _unwanted(caller, server)):
+            return refusal
         if refusal := self._too_fast(caller, work):
             return refusal
         async with self._flood.admitted(caller.server):
-            await self.services.settle()
-            return await handler(self.services, Call(caller, server))
+            cast = await self.services.cast(caller, server)
+            blocked = self.services.blocked(caller, server, unasked=work is Work.UNASKED)
+            answer = await handler(self.services, Call(caller, server, cast, blocked))
+        return answer if caller.here(server.characters) else replace(answer, lines=())
 
     def _unserved(self, caller: Caller) -> Answer | None:
         host = self.services.settings
@@ -170,13 +180,23 @@ class Dispatcher:
         user = self._users, caller.user, "Slow down a little."
         channel = self._channels, caller.channel, "This channel is busy."
         chimes = self._chimes, caller.channel, ""
-        for limit, key, why in {Work.QUIET: [user], Work.UNASKED: [chimes]}.get(
-            work, [user, channel]
-        ):
+        limits = {Work.QUIET: [user], Work.UNASKED: [chimes], Work.OWED: []}
+        for limit, key, why in limits.get(work, [user, channel]):
             if wait := limit.wait(key):
                 text = f"{why} Try again in {math.ceil(wait)} s."
                 return Answer(text, private=True, only_if_owed=not limit.first_refusal(key))
         return None
+
+
+def _unwanted(caller: Caller, server: ServerSettings) -> Answer | None:
+    """Where, when and whom the server's managers do not want answered."""
+    if not server.allows(caller.channel, caller.parent):
+        return _refusal("I answer only in", server.channels)
+    if minutes := server.minutes_paused(caller.channel, caller.parent):
+        return _refusal(f"A manager has paused me here, for another {minutes} min.")
+    if {caller.user, *caller.roles}.intersection(server.ignored):
+        return _refusal("This server's managers have asked me not to answer you.")
+    return None
 
 
 def _refusal(text: str, channels: tuple[int, ...] = ()) -> Answer:

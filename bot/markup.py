@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Mapping
 
 from bot.calls import Answer
-from engine.requests import Generator
 from engine.text.endings import last_word_end
 from engine.text.tokens import CUSTOM_EMOJI
 
@@ -33,17 +32,8 @@ def small_print(command: str, voices: Iterable[str], *facts: str) -> str:
     return _BETWEEN.join(filter(None, (command, ", ".join(voices), *facts)))
 
 
-def voice_of(content: str) -> str:
-    """The last voice that a message's small print names, if it has any."""
-    return facts[1].rpartition(", ")[2] if len(facts := _facts(content)) > 2 else ""
-
-
-def generator_of(content: str) -> Generator:
-    """That which wrote a message, if it was one alone."""
-    return next((it for it in Generator if [it] == _facts(content)[:1]), Generator.MARKOV)
-
-
-def _facts(content: str) -> list[str]:
+def facts_of(content: str) -> list[str]:
+    """Those that `small_print` joined."""
     _, has_any, line = content.rpartition(_SMALL)
     return _unescape(line).split(_BETWEEN) if has_any else []
 

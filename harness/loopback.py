@@ -16,7 +16,8 @@ from discord.utils import time_snowflake
 from harness.processes import PRATTLE, ROOT, running
 
 TOKEN = "loopback-token"
-BOT, USER, SERVER, CHANNEL = (str(10**17 + n) for n in range(4))
+BOT, USER, SERVER, CHANNEL, WEBHOOK = (str(10**17 + n) for n in range(5))
+WEBHOOK_TOKEN = "loopback-webhook-token"
 _EVERYTHING, _CONTENT_INTENT, _CONTENT_FLAG = str(2**50 - 1), 1 << 15, 1 << 19
 
 
@@ -28,8 +29,8 @@ def _member(id):
     return {"user": _user(id), "roles": [], "flags": 0, "joined_at": None}
 
 
-def _json(data, status=200):
-    response = web.json_response(data, status=status)
+def _json(data, status=200, **headers):
+    response = web.json_response(data, status=status, headers=headers)
     response.headers["Content-Type"] = "application/json"  # discord.py wants no charset
     return response
 
@@ -53,6 +54,7 @@ class LoopbackDiscord:
         """`close_code`: how the gateway turns the bot away, if it does."""
         self._close_code, self._servers = close_code, [SERVER]
         self.message_content, self.commands, self.turns = message_content, [], {}
+        self.webhook_wait = 0  # seconds, for which it says that the webhook is rate-limited
         self._serial = itertools.count(1)
 
     @asynccontextmanager
@@ -192,7 +194,14 @@ class LoopbackDiscord:
                 return _json(self.commands)
             case ["channels", _, "messages"]:
                 return _json(self._record(str(body["message_reference"]["message_id"]), body))
-            case ["webhooks", _, token]:
+            case ["channels", _, "webhooks"]:
+                ours = {"id": WEBHOOK, "type": 1, "token": WEBHOOK_TOKEN, "user": _user(BOT)}
+                return _json([] if request.method == "GET" else ours)
+            case ["webhooks", id, _] if id == WEBHOOK and self.webhook_wait:
+                return _json({"retry_after": self.webhook_wait}, 429, Via="1.1 google")
+            case ["webhooks", id, _] if id == WEBHOOK:  # it does not say what it answers
+                return _json(self._record(next(reversed(self.turns)), body))
+            case ["webhooks", _, token] | ["webhooks", _, token, "messages", "@original"]:
                 return _json(self._record(token, body))
             case ["interactions", id, _, "callback"]:
                 self._record(id, body.get("data") or {})

@@ -1,34 +1,40 @@
-"""Every command, by name."""
+"""Every command and every button's action, by name; and `help`, which lists the commands."""
 
 from bot.calls import Answer, Call
-from bot.commands import cast, config, generating, information
-from bot.commands.command import Command
+from bot.commands import config, generating, information, quiz, replies, scenes, talking, voices
+from bot.commands.command import Action, Command
 from bot.commands.options import Option
 from bot.services import Services
 from engine.errors import UnknownNameError, did_you_mean
 
 _TOPIC = Option("command", "The command to explain", positional=True)
+_FIRST = ("ask", "scene", "quiz")  # what a newcomer wants
 
 
-async def _help(_services: Services, call: Call) -> Answer:
-    prefix = call.server.prefix
-    if topic := call.values.get(_TOPIC.name, "").lower().removeprefix(prefix).lstrip("/"):
-        if topic not in COMMANDS:
-            hint = did_you_mean(topic, COMMANDS) or f" There are: {', '.join(COMMANDS)}."
-            raise UnknownNameError(f"There is no such command.{hint}")
-        return _explain(COMMANDS[topic], prefix)
+async def _help(services: Services, call: Call) -> Answer:
+    """Without the Message Content Intent, typed commands and most replies arrive empty."""
+    reads = services.venue.reads_messages
+    prefix = call.server.prefix if reads else "/"
+    if topic := call.values.get(_TOPIC.name, "").lower().removeprefix(call.server.prefix):
+        return _explain(topic.lstrip("/"), prefix)
+    first = [f"{_example(COMMANDS[name], prefix)} — {COMMANDS[name].summary}" for name in _FIRST]
+    also = [f"{prefix}voices lists the names."]
+    also += ["Each command works with a slash too."] * reads
+    also += [f"{'Mention me or reply to me' if reads else 'Mention me'}, and I answer."] * (
+        call.server.conversation
+    )
+    buttons = "Under a reply: Again redraws it, Continue extends it, and 👍 and 👎 teach me."
+    rest = (command for command in COMMANDS.values() if command.name not in _FIRST)
     return Answer(
-        "I continue text in the voice of a corpus. Each command also works with a slash, or after "
-        "a mention of me. Mention me or reply to me with anything else, and I answer it.\n"
-        "Under a reply: Again redraws it, Continue extends it, 👍 and 👎 teach this server's "
-        "chain, and whoever asked can Remove it.",
-        table="\n".join(
-            f"{_example(each, prefix)}\n    {each.summary}" for each in COMMANDS.values()
-        ),
+        "\n".join([*first, "", " ".join(also), buttons]),
+        table="\n".join(f"{_example(each, prefix)}\n    {each.summary}" for each in rest),
     )
 
 
-def _explain(command: Command, prefix: str) -> Answer:
+def _explain(name: str, prefix: str) -> Answer:
+    if not (command := COMMANDS.get(name)):
+        hint = did_you_mean(name, COMMANDS) or f" There are: {', '.join(COMMANDS)}."
+        raise UnknownNameError(f"There is no such command.{hint}")
     options = (
         f"{option.name.upper() if option.positional else option.flag:<14}{option.summary}"
         for option in command.options
@@ -44,7 +50,10 @@ def _example(command: Command, prefix: str) -> str:
 COMMANDS: dict[str, Command] = {
     command.name: command
     for command in (
-        *cast.COMMANDS,
+        *talking.COMMANDS,
+        scenes.COMMAND,
+        quiz.COMMAND,
+        voices.COMMAND,
         *generating.COMMANDS,
         *information.COMMANDS,
         config.COMMAND,
@@ -53,9 +62,13 @@ COMMANDS: dict[str, Command] = {
             "List the commands, or explain one.",
             _help,
             (_TOPIC,),
-            "markov",
+            "quiz",
             private=True,
             begins_talk=True,
         ),
     )
+}
+ACTIONS: dict[str, Action] = {
+    action.name: action
+    for action in (*replies.ACTIONS, *scenes.ACTIONS, *voices.ACTIONS, *quiz.ACTIONS)
 }

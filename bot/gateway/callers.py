@@ -7,25 +7,35 @@ from typing import Any
 import discord
 
 from bot.calls import Caller
-from bot.markup import MENTION, generator_of, voice_of
+from bot.commands import older
+from bot.commands.bylines import Byline, byline_in
+from bot.markup import MENTION
 
 Person = discord.User | discord.Member
 
 
-def of_message(message: discord.Message, us: discord.abc.User) -> Caller:
-    author, replied_to = message.author, message.reference and message.reference.resolved
-    ours = (
-        replied_to.content
-        if isinstance(replied_to, discord.Message) and replied_to.author == us
-        else ""
-    )
+def replied_to(message: discord.Message, client: discord.Client) -> Byline | None:
+    """The byline of the message that it replies to, if that is ours or a character's."""
+    earlier = message.reference and message.reference.resolved
+    if not isinstance(earlier, discord.Message):
+        return None
+    buttons = (it for row in earlier.components for it in getattr(row, "children", ()))
+    ids = (getattr(button, "custom_id", None) or "" for button in buttons)
+    if earlier.author == client.user:
+        return byline_in(ids) or older.byline_of(earlier.content)
+    is_character = earlier.webhook_id and earlier.application_id in (None, client.application_id)
+    return byline_in(ids) if is_character else None
+
+
+def of_message(message: discord.Message, answering: Byline | None) -> Caller:
+    author, answering = message.author, answering or Byline(0)
     people = {person.id: person.display_name for person in message.mentions}
     return replace(
         _caller(author, message.channel.id, message.channel, message.guild),
         manages_server=isinstance(author, discord.Member) and author.guild_permissions.manage_guild,
         names=_names(message.guild, [message.content]) | people,
-        answering=voice_of(ours),
-        generator=generator_of(ours),
+        answering=answering.voice,
+        generator=answering.generator,
     )
 
 
@@ -42,6 +52,7 @@ def of_interaction(interaction: discord.Interaction, typed: Iterable[str] = ()) 
     return replace(
         _caller(interaction.user, interaction.channel_id or 0, channel, server),
         manages_server=allowed.manage_guild,
+        manages_messages=allowed.manage_messages,
         may_send=server is None or may_send(allowed, channel),
         names=_names(server, typed) | {interaction.user.id: interaction.user.display_name} | people,
     )
@@ -59,6 +70,8 @@ def _caller(who: Person, channel_id: int, channel: object, server: discord.Guild
         channel=channel_id,
         server=server.id if server else None,
         parent=getattr(channel, "parent_id", None),
+        name=who.display_name,
+        is_age_restricted=getattr(channel, "is_nsfw", bool)(),
         roles=tuple(role.id for role in getattr(who, "roles", ()) if role),
     )
 

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -13,13 +13,16 @@ import discord
 from discord import app_commands
 
 from bot import markup
-from bot.button_state import Action, ButtonState
+from bot.buttons import Press
 from bot.calls import Answer
-from bot.commands import COMMANDS, buttons
-from bot.dispatcher import Dispatcher, Work
-from bot.gateway import callers, sending, slash
+from bot.commands import COMMANDS, older
+from bot.commands.command import Command
+from bot.dispatcher import Dispatcher
+from bot.gateway import callers, slash
+from bot.gateway.characters import Characters
+from bot.gateway.messages import logging_refusals
+from bot.gateway.sending import InteractionOutlet, MessageOutlet, Outlet, own_permissions
 from bot.servers.settings import Presence
-from bot.servers.voting import Posted
 from engine.errors import StoreError, log_failure
 
 log = logging.getLogger(__name__)
@@ -29,34 +32,49 @@ class PrattleClient(discord.AutoShardedClient):
     def __init__(self, dispatcher: Dispatcher, *, reads_content: bool) -> None:
         direct = dispatcher.services.settings.direct_messages
         intents = discord.Intents(
-            guilds=True, guild_messages=True, dm_messages=direct, message_content=reads_content
+            guilds=True,
+            guild_messages=True,
+            dm_messages=direct,
+            webhooks=True,
+            message_content=reads_content,
         )
         super().__init__(intents=intents, max_messages=None)  # no message is kept, even in memory
-        self.dispatcher = dispatcher
-        self.accepting = True
+        self.dispatcher, self.reads_messages = dispatcher, reads_content
+        self._characters = Characters(self)
+        self._accepting = True
         self._before_session: dict[int | None, list[discord.Guild]] = {}
         self._left: set[int] = set()  # servers that it left during a disconnect
         self.unfinished: set[asyncio.Task[Any]] = set()
         contexts = app_commands.AppCommandContext(guild=True, dm_channel=direct)
-        self.tree = _Tree(self, allowed_contexts=contexts)
+        installs = app_commands.AppInstallationType(guild=True, user=False)
+        self.tree = _Tree(self, allowed_contexts=contexts, allowed_installs=installs)
         for command in COMMANDS.values():
-            self.tree.add_command(slash.build(command, dispatcher))
-        dispatcher.services.presence = self._presence
+            self.tree.add_command(slash.build(command, self._on_command, dispatcher))
+        dispatcher.services.venue = self
 
     def admit(self) -> bool:
         """Take on the current task as work that a shutdown waits for, unless one has begun."""
-        if self.accepting and (task := asyncio.current_task()):
+        if self._accepting and (task := asyncio.current_task()):
             self.unfinished.add(task)
             task.add_done_callback(self.unfinished.discard)
-        return self.accepting
+        return self._accepting
 
-    def _presence(self) -> Presence | None:
+    def wind_down(self) -> None:
+        """Take on no more work, and let each quiz say its last."""
+        self._accepting = False
+        for game in self.dispatcher.services.games.values():
+            game.call("I am being restarted, so the quiz ends here.")
+
+    async def prepare_characters(self, channel: int) -> str:
+        return await self._characters.prepare(channel)
+
+    def presence(self) -> Presence | None:
         if not (self.user and self.is_ready()):
             return None
         return Presence(self.user.id, {guild.id for guild in self.guilds} - self._left)
 
     async def setup_hook(self) -> None:
-        with sending.logging_refusals():
+        with logging_refusals():
             await self.tree.sync()
 
     async def on_ready(self) -> None:
@@ -68,7 +86,11 @@ class PrattleClient(discord.AutoShardedClient):
         await self.check_servers()
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
+        self._characters.forget(guild)
         await self.check_servers(left=[guild.id])
+
+    async def on_webhooks_update(self, channel: discord.abc.GuildChannel) -> None:
+        await self._characters.review(channel.guild)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         self._before_session[shard_id] = [g for g in self.guilds if g.shard_id == shard_id]
@@ -84,49 +106,63 @@ class PrattleClient(discord.AutoShardedClient):
         self._left.discard(guild.id)
 
     async def check_servers(self, left: Sequence[int] = ()) -> None:
-        if presence := self._presence():
+        if presence := self.presence():
             services = self.dispatcher.services
             with suppress(StoreError):  # it is tried again every hour
                 await services.settle()  # first, while the store still knows of those that it left
                 await services.write(partial(services.servers.keep_only, *presence, left))
 
     async def on_message(self, message: discord.Message) -> None:
-        if message.author.bot or message.is_system() or self.user is None or not self.admit():
+        is_a_person_s = not (message.author.bot or message.webhook_id or message.is_system())
+        if not (is_a_person_s and self.user and self.admit()):
             return
-        if not callers.may_send(sending.own_permissions(message), message.channel):
+        if not callers.may_send(own_permissions(message), message.channel):
             return
         # Typing the bot's name offers its own role too, and people pick either.
         role = message.guild and message.guild.self_role
         us = f"!?{self.user.id}" + (f"|&{role.id}" if role else "")
         line, mentions = re.subn(f"<@(?:{us})>[,:]?", " ", message.content)
-        replied_to = getattr(message.reference and message.reference.resolved, "author", None)
-        addressed = bool(mentions or (line and (replied_to == self.user or message.guild is None)))
-        caller = callers.of_message(message, self.user)
-        answer = await self.dispatcher.hear(caller, line, addressed=addressed)
-        if answer and not answer.only_if_owed:
-            await sending.reply(message, answer)
+        answering = callers.replied_to(message, self)
+        addressed = bool(mentions or (line and (answering or message.guild is None)))
+        caller = callers.of_message(message, answering)
+        if answer := await self.dispatcher.hear(caller, line, addressed=addressed):
+            await self._deliver(MessageOutlet(message, caller, self._characters), answer)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        if not ((message := interaction.message) and interaction.data):
+        if not ((message := interaction.message) and interaction.data and self.admit()):
             return
-        custom_id = str(interaction.data.get("custom_id"))
-        pressed = ButtonState.decode(custom_id, markup.voice_of(message.content))
-        if not (pressed and self.admit()):
-            return
-        action, state = pressed
+        press = Press(
+            id=older.upgraded(str(interaction.data.get("custom_id")), message.content),
+            message=message.id,
+            written=(message.edited_at or message.created_at).timestamp(),
+            text=markup.text_of(message.content),
+            in_character=message.author != self.user,
+        )
         caller = callers.of_interaction(interaction)
-        if action is Action.REMOVE and caller.user == state.asker:
-            with sending.logging_refusals():  # through the interaction, which needs no permission
-                await interaction.response.defer()
-                await interaction.delete_original_response()
-        elif action is Action.REMOVE:
-            await sending.respond_to_press(interaction, _not_yours())
-        else:
-            written = (message.edited_at or message.created_at).timestamp()
-            posted = Posted(message.id, written, markup.text_of(message.content), state.edits)
-            work = Work.QUIET if action in (Action.LIKE, Action.DISLIKE) else Work.ASKED
-            press = partial(buttons.press, action, state, posted)
-            await sending.respond_to_press(interaction, self.dispatcher.serve(caller, press, work))
+        outlet = InteractionOutlet(interaction, caller, self._characters)
+        await self._deliver(outlet, await outlet.in_time(self.dispatcher.press(caller, press)))
+
+    async def _on_command(
+        self, interaction: discord.Interaction, command: Command, values: Mapping[str, str]
+    ) -> None:
+        caller = callers.of_interaction(interaction, values.values())
+        outlet = InteractionOutlet(interaction, caller, self._characters, private=command.private)
+        work = self.dispatcher.run(caller, command, lambda: values)
+        await self._deliver(outlet, await outlet.in_time(work))
+
+    async def _deliver(self, outlet: Outlet, answer: Answer) -> None:
+        """An answer that opens a game is followed by the rest of it, for as long as that can be."""
+        game = answer.game
+        try:
+            with logging_refusals():
+                await outlet.send(answer)
+                while answer.game:
+                    await answer.game.wait()
+                    answer = await self.dispatcher.advance(outlet.caller, answer.game)
+                    await outlet.send(answer)
+        finally:
+            if game:
+                del self.dispatcher.services.games[outlet.caller.channel]
 
     async def on_error(self, _event: str, /, *_args: Any, **_kwargs: Any) -> None:
         if error := sys.exception():
@@ -139,7 +175,3 @@ class _Tree(app_commands.CommandTree[PrattleClient]):
 
     async def on_error(self, _interaction: discord.Interaction, error: Exception, /) -> None:
         log_failure(error.__cause__ or error)
-
-
-async def _not_yours() -> Answer:
-    return Answer("Only the person who asked for a reply can remove it.", private=True)

@@ -30,6 +30,7 @@ PERMISSIONS = discord.Permissions(
     send_messages_in_threads=True,
     read_message_history=True,  # to reply to a message
     attach_files=True,
+    manage_webhooks=True,  # for characters
 )
 _TIDY_SECONDS, _LOOK_SECONDS = 3600, 2
 
@@ -51,7 +52,7 @@ async def run(settings: Settings, token: str, stop: threading.Event) -> None:
         async with aclosing(services), client:
             connection = asyncio.create_task(client.start(token))
             await _keep_house(client, connection, stop)
-            client.accepting = False
+            client.wind_down()
             if client.unfinished:
                 await asyncio.wait(client.unfinished, timeout=DEADLINE_SECONDS + 2)
             if connection.done():

@@ -1,29 +1,20 @@
-"""The one place that sends: no pings, no previews, and every interaction acknowledged in time."""
+"""Getting answers to where they were asked for, with every interaction acknowledged in time."""
 
 import asyncio
 import io
-import logging
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
-from contextlib import contextmanager
+from abc import ABC, abstractmethod
+from collections.abc import Coroutine
 from typing import Any
 
 import discord
+from discord.http import handle_message_parameters
+from discord.webhook.async_ import async_context
 
-from bot import markup
-from bot.button_state import Action
-from bot.calls import Answer
-from bot.commands.buttons import offered
+from bot.calls import Answer, Caller, Effect
+from bot.gateway.characters import Characters
+from bot.gateway.messages import logging_refusals, parts_of
 
-log = logging.getLogger(__name__)
 _DEFER_AFTER = 1.0  # seconds, of the 3 that Discord allows; a quick answer saves the round trip
-Pending = Coroutine[Any, Any, Answer]
-_LABELS = {
-    Action.AGAIN: "Again",
-    Action.CONTINUE: "Continue",
-    Action.LIKE: "👍",
-    Action.DISLIKE: "👎",
-    Action.REMOVE: "Remove",
-}
 
 
 def own_permissions(message: discord.Message) -> discord.Permissions:
@@ -34,85 +25,122 @@ def own_permissions(message: discord.Message) -> discord.Permissions:
     return message.channel.permissions_for(message.guild.me)
 
 
-async def reply(message: discord.Message, answer: Answer) -> None:
-    allowed = own_permissions(message)
-    parts = _parts(answer, message.author.id, message.guild is not None, allowed.attach_files)
-    if allowed.read_message_history:
-        parts["reference"] = message.to_reference(fail_if_not_exists=False)  # it may be deleted
-    with logging_refusals():
-        await message.channel.send(**parts)
+class Outlet(ABC):
+    """Takes all the answers to one message, command or press."""
+
+    def __init__(self, caller: Caller, characters: Characters) -> None:
+        self.caller, self._characters = caller, characters
+
+    @abstractmethod
+    async def send(self, answer: Answer) -> None: ...
+
+    async def _in_character(self, answer: Answer) -> Answer | None:
+        """Returns what is left to send plainly."""
+        return await self._characters.post(self.caller, answer) if answer.lines else answer
+
+    def _parts(self, answer: Answer) -> dict[str, Any]:
+        return parts_of(answer, self.caller.user)
 
 
-async def respond(interaction: discord.Interaction, work: Pending, *, private: bool) -> None:
-    """`private`: the answer is known beforehand to be for the caller alone."""
-    with logging_refusals():
-        answer = await _in_time(
-            work, lambda: interaction.response.defer(thinking=True, ephemeral=private)
-        )
-        # The first follow-up takes the place of "thinking", and is public if that was.
-        stands_apart = interaction.response.is_done() and answer.private and not private
-        if stands_apart:
-            await interaction.edit_original_response(content="…")
-        await _send(interaction, answer)
-        if stands_apart:
+class MessageOutlet(Outlet):
+    def __init__(self, message: discord.Message, caller: Caller, characters: Characters) -> None:
+        super().__init__(caller, characters)
+        self._channel, self._allowed = message.channel, own_permissions(message)
+        self._reference = message.to_reference(fail_if_not_exists=False)  # it may be deleted
+        self._last: discord.Message | None = None
+
+    async def send(self, answer: Answer) -> None:
+        if answer.effect is Effect.REPLACE and self._last:
+            await self._last.edit(**self._parts(answer), suppress=True)
+        elif not answer.only_if_owed and (plain := await self._in_character(answer)):
+            parts = self._parts(plain)
+            if self._allowed.attach_files:
+                parts["files"] = _files(plain)
+            if self._allowed.read_message_history and not self._last:
+                parts["reference"] = self._reference
+            self._last = await self._channel.send(**parts, suppress_embeds=True)
+
+
+class InteractionOutlet(Outlet):
+    def __init__(
+        self,
+        interaction: discord.Interaction,
+        caller: Caller,
+        characters: Characters,
+        *,
+        private: bool = False,
+    ) -> None:
+        """`private`: the answer is known beforehand to be for the caller alone."""
+        super().__init__(caller, characters)
+        self._interaction, self._private = interaction, private
+        self._is_thinking = False  # whether a placeholder stands where the answer will
+        self._followup: discord.WebhookMessage | None = None
+
+    async def in_time(self, work: Coroutine[Any, Any, Answer]) -> Answer:
+        task = asyncio.create_task(work)
+        if not (await asyncio.wait([task], timeout=_DEFER_AFTER))[0]:
+            with logging_refusals():
+                await self._defer()
+        return await task
+
+    async def send(self, answer: Answer) -> None:
+        if answer.effect is Effect.REPLACE:
+            await self._replace(answer)
+            return
+        if answer.lines or answer.effect is not Effect.POST:
+            await self._defer()
+        if answer.effect is Effect.REMOVE:  # through the interaction, which needs no permission
+            await self._interaction.delete_original_response()
+        elif answer.effect is Effect.POST and (plain := await self._in_character(answer)):
+            await self._post(plain)
+        elif self._is_thinking:  # a response cannot take a name, so a character spoke instead
+            await self._interaction.delete_original_response()
+
+    async def _defer(self) -> None:
+        if not self._interaction.response.is_done():
+            is_command = self._interaction.type is discord.InteractionType.application_command
+            await self._interaction.response.defer(thinking=is_command, ephemeral=self._private)
+            self._is_thinking = is_command
+
+    async def _post(self, answer: Answer) -> None:
+        interaction, parts = self._interaction, self._parts(answer)
+        parts |= {"files": _files(answer), "ephemeral": answer.private, "suppress_embeds": True}
+        is_thinking, self._is_thinking = self._is_thinking, False
+        if not interaction.response.is_done():
+            await interaction.response.send_message(**parts)
+        elif not is_thinking:
+            self._followup = await interaction.followup.send(**parts, wait=True)
+        elif self._private or not answer.private:
+            await self._edit_original(answer)
+        else:  # the placeholder is public, and a follow-up would take its place
+            await self._edit_original(Answer())
+            await interaction.followup.send(**parts)
             await interaction.delete_original_response()
 
-
-async def respond_to_press(interaction: discord.Interaction, work: Pending) -> None:
-    with logging_refusals():
-        answer = await _in_time(work, interaction.response.defer)
-        if not answer.replaces:
-            await _send(interaction, answer)
-            return
-        parts = _interaction_parts(interaction, answer)
-        if interaction.response.is_done():
-            del parts["suppress_embeds"]  # this kind of edit leaves the message's flags alone
-            await interaction.edit_original_response(**parts)
+    async def _replace(self, answer: Answer) -> None:
+        if self._followup:
+            await self._followup.edit(**self._parts(answer))
+        elif self._interaction.response.is_done():
+            await self._edit_original(answer)
         else:
-            await interaction.response.edit_message(**parts)
-
-
-async def _in_time(work: Pending, defer: Callable[[], Awaitable[object]]) -> Answer:
-    task = asyncio.create_task(work)
-    if not (await asyncio.wait([task], timeout=_DEFER_AFTER))[0]:
-        await defer()
-    return await task
-
-
-async def _send(interaction: discord.Interaction, answer: Answer) -> None:
-    parts = _interaction_parts(interaction, answer)
-    if interaction.response.is_done():
-        await interaction.followup.send(**parts, ephemeral=answer.private)
-    else:
-        await interaction.response.send_message(**parts, ephemeral=answer.private)
-
-
-def _interaction_parts(interaction: discord.Interaction, answer: Answer) -> dict[str, Any]:
-    return _parts(answer, interaction.user.id, interaction.guild_id is not None, can_attach=True)
-
-
-@contextmanager
-def logging_refusals() -> Iterator[None]:
-    """A missing permission or a deleted channel is the server's affair, not a crash."""
-    try:
-        yield
-    except discord.HTTPException as error:
-        log.warning("Discord refused a request: HTTP %s, code %s.", error.status, error.code)
-
-
-def _parts(answer: Answer, asker: int, in_server: bool, can_attach: bool) -> dict[str, Any]:
-    parts: dict[str, Any] = {
-        "content": markup.content(answer, asker),
-        "allowed_mentions": discord.AllowedMentions.none(),
-        "suppress_embeds": True,
-    }
-    if answer.picture and can_attach:
-        parts["file"] = discord.File(io.BytesIO(answer.picture), "temperature.png")
-    if answer.buttons:
-        view = parts["view"] = discord.ui.View(timeout=None)
-        for action in offered(answer.buttons, in_server=in_server):
-            view.add_item(
-                discord.ui.Button(label=_LABELS[action], custom_id=answer.buttons.encode(action))
+            await self._interaction.response.edit_message(
+                **self._parts(answer), suppress_embeds=True
             )
-        view.stop()  # presses are routed by their ids, so discord.py need not remember the view
-    return parts
+
+    async def _edit_original(self, answer: Answer) -> None:
+        """discord.py's `edit_original_response` has no way to suppress previews."""
+        interaction, flags = self._interaction, discord.MessageFlags(suppress_embeds=True)
+        parts = self._parts(answer)
+        with handle_message_parameters(**parts, attachments=_files(answer), flags=flags) as body:
+            await async_context.get().edit_original_interaction_response(
+                interaction.application_id,
+                interaction.token,
+                session=interaction.followup.session,
+                payload=body.payload,
+                multipart=body.multipart,
+                files=body.files,
+            )
+
+
+def _files(answer: Answer) -> list[discord.File]:
+    return [discord.File(io.BytesIO(answer.picture), "temperature.png")] if answer.picture else []

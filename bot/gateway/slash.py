@@ -1,66 +1,70 @@
 """Slash commands, made from the same definitions as the typed ones."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from functools import partial
 from inspect import Parameter, Signature
-from itertools import filterfalse, islice
+from itertools import islice
 from typing import Any
 
 import discord
 from discord import app_commands
 
-from bot.commands.cast import VOICES
+from bot.cast import Cast
 from bot.commands.command import Command
-from bot.commands.generating import MODEL, VOICE
 from bot.commands.options import Option
+from bot.commands.requests import MODEL, VOICE
+from bot.commands.scenes import VOICES
 from bot.dispatcher import Dispatcher
-from bot.gateway import callers, sending
-from engine.models.catalog import Catalog
+from bot.gateway import callers
 from engine.models.names import speaker_key
-from engine.models.voices import all_shares
 
 _MAX_CHOICES, _MAX_CHOICE = 25, 100
+_Run = Callable[[discord.Interaction, Command, Mapping[str, str]], Awaitable[None]]
+_Complete = Callable[[Cast, str], Iterable[tuple[str, str]]]  # what to show, and to fill in
 
 
-def _models(catalog: Catalog, typed: str) -> Iterable[str]:
-    return (name for name in catalog.names() if typed.casefold() in name.casefold())
+def _models(cast: Cast, typed: str) -> Iterable[tuple[str, str]]:
+    return ((name, name) for name in cast.catalog.names() if typed.casefold() in name.casefold())
 
 
-def _voices(catalog: Catalog, typed: str, separators: str) -> Iterable[str]:
+def _voices(cast: Cast, typed: str, separators: str) -> Iterable[tuple[str, str]]:
     """The last of several voices is completed, and those before it are kept."""
     last = re.split(f"[{separators}]", typed)[-1]
-    wanted = speaker_key(last)
-    for share in all_shares(catalog, None):
-        if wanted in speaker_key(f"{share.name} {share.speaker.name if share.speaker else ''}"):
-            yield typed.removesuffix(last) + share.name
+    before, wanted = typed.removesuffix(last), speaker_key(last)
+    for share in cast.shares:
+        if wanted in speaker_key(share.name) or wanted in speaker_key(cast.title(share)):
+            yield before + cast.label(share.name), before + share.name
 
 
-_COMPLETIONS: dict[str, Callable[[Catalog, str], Iterable[str]]] = {
+_COMPLETIONS: dict[str, _Complete] = {
     MODEL.name: _models,
     VOICE.name: partial(_voices, separators="+"),
     VOICES.name: partial(_voices, separators="+ "),
 }
 
 
-def build(command: Command, dispatcher: Dispatcher) -> app_commands.Command[Any, ..., None]:
+def build(
+    command: Command, run: _Run, dispatcher: Dispatcher
+) -> app_commands.Command[Any, ..., None]:
     async def callback(interaction: discord.Interaction, **given: object) -> None:
         values = {name: str(value) for name, value in given.items() if value is not None}
-        caller = callers.of_interaction(interaction, values.values())
-        work = dispatcher.run(caller, command, lambda: values)
-        await sending.respond(interaction, work, private=command.private)
+        await run(interaction, command, values)
 
-    def suggester(complete: Callable[[Catalog, str], Iterable[str]]) -> Any:
+    def suggester(complete: _Complete) -> Any:
         async def suggest(
             interaction: discord.Interaction, typed: str
         ) -> list[app_commands.Choice[str]]:
             caller = callers.of_interaction(interaction)
-            if not (catalog := await dispatcher.catalog_for_suggestions(caller)):
+            if not (cast := await dispatcher.cast_for_suggestions(caller)):
                 return []
-            names = (name for name in complete(catalog, typed) if len(name) <= _MAX_CHOICE)
             is_blocked = dispatcher.blocklist(caller).finds
-            shown = islice(filterfalse(is_blocked, names), _MAX_CHOICES)
-            return [app_commands.Choice(name=name, value=name) for name in shown]
+            choices = (
+                app_commands.Choice(name=shown, value=value)
+                for shown, value in complete(cast, typed)
+                if max(len(shown), len(value)) <= _MAX_CHOICE and not is_blocked(shown)
+            )
+            return list(islice(choices, _MAX_CHOICES))
 
         return suggest
 

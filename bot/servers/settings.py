@@ -1,6 +1,7 @@
 """Each server's own settings."""
 
 import json
+import math
 import time
 from collections.abc import Callable, Collection, Set
 from typing import NamedTuple
@@ -34,10 +35,20 @@ class ServerSettings(Record):
     chimes: dict[int, float] = Field(default_factory=dict)  # by channel: a percentage of messages
     ignored: tuple[int, ...] = ()  # members and roles
     hidden: tuple[str, ...] = ()  # models and speakers
+    names: dict[str, str] = Field(default_factory=dict)  # by model or speaker
+    avatars: dict[str, str] = Field(default_factory=dict)  # likewise: URLs
+    characters: dict[int, bool] = Field(default_factory=dict)  # by channel
+    clean: dict[int, bool] = Field(default_factory=dict)  # by channel
+    pauses: dict[int, float] = Field(default_factory=dict)  # by channel: when each ends
 
     def allows(self, channel: int, parent: int | None) -> bool:
         """A thread follows its parent."""
         return not self.channels or channel in self.channels or parent in self.channels
+
+    def minutes_paused(self, channel: int, parent: int | None) -> int:
+        """How many are left, of the channel's pause or its parent's."""
+        end = max(self.pauses.get(channel, 0), self.pauses.get(parent or channel, 0))
+        return max(0, math.ceil((end - time.time()) / 60))
 
 
 class Servers:
@@ -119,7 +130,7 @@ def _set_hidden(fields: Fields, voices: Collection[str]) -> None:
 
 
 def follow_rename(store: Store, old: str, new: str) -> None:
-    """Servers and channels that chose or hid a model by its old name still do."""
+    """Servers and channels that chose, named or hid a model by its old name still do."""
 
     def apply(fields: Fields) -> None:
         own = json.loads(fields[_FIELD])
@@ -127,6 +138,8 @@ def follow_rename(store: Store, old: str, new: str) -> None:
             own["model"] = new
         for channel, voice in own.get("voices", {}).items():
             own["voices"][channel] = renamed(voice, old, new)
+        for field in own.keys() & {"names", "avatars"}:
+            own[field] = {renamed(voice, old, new): it for voice, it in own[field].items()}
         fields[_FIELD] = json.dumps(own).encode()
         _set_hidden(fields, [renamed(voice, old, new) for voice in _hidden(fields)])
 

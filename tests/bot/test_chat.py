@@ -4,7 +4,7 @@ import io
 import sys
 
 from tests.conftest import teach
-from tests.support.texts import village
+from tests.support.texts import play, village
 
 
 def test_chat_reads_a_pipe(cli, embedded, monkeypatch):
@@ -17,3 +17,14 @@ def test_chat_reads_a_pipe(cli, embedded, monkeypatch):
     assert "no such command" in texts[1]
     assert "violin" in texts[2]
     assert texts[-1].startswith("m (default)")
+
+
+def test_a_quiz_takes_a_number_or_a_name(cli, embedded, monkeypatch):
+    teach(embedded, play())
+    typed = "!quiz --rounds 2\n1\n!models\nfriar laurence\n!quiz\nstop\n!config voice romeo\n1\n"
+    monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+    first, told, _, _, final, _, stopped, _, plain = cli("chat", "--json").json
+    right = f"It was {first['choices'][0]}." in told["text"]
+    assert told["text"].endswith(f"Scores: you {right:d}")
+    assert ("Final scores" in final["text"], "stopped" in stopped["text"]) == (True, True)
+    assert "m/ROMEO" in plain["small_print"]

@@ -35,8 +35,7 @@ def test_a_link_keeps_its_underscores():
 
 
 @given(marked_up)
-def test_the_voice_is_read_from_the_small_print_alone(text):
+def test_facts_are_read_from_the_small_print_alone(text):
     small_print = markup.small_print("scene", ["a", "my_play/b:2+c"], "temperature 1")
-    assert (
-        markup.voice_of(markup.content(Answer(text, small_print=small_print), 1)) == "my_play/b:2+c"
-    )
+    content = markup.content(Answer(text, small_print=small_print), 1)
+    assert markup.facts_of(content)[:2] == ["scene", "a, my_play/b:2+c"]

@@ -6,9 +6,12 @@ from contextlib import AsyncExitStack
 import discord
 import pytest
 import simcord
+from simcord.http.routes import interactions
+from simcord.results import to_discord_message
 
 from bot.dispatcher import Dispatcher
 from bot.gateway.client import PrattleClient
+from bot.gateway.sending import InteractionOutlet
 from bot.services import Services
 from engine.serving.local import LocalClient
 from engine.settings import Settings
@@ -40,6 +43,27 @@ class World:
     async def click(self, message, label, who=None):
         return shown(await (who or self.ada).click(message, label=label))
 
+    def now(self, message):
+        """A message as it stands after edits; none once it is deleted."""
+        channel = self.env.backend.messages[message.channel.id]
+        return message.id in channel and to_discord_message(self.env, channel[message.id])
+
+    async def config(self, line, where=None):
+        return (await self.say(f"!config {line}", self.admin, where)).content
+
+    async def thread_in(self, parent):
+        channel = self.env.bot.get_channel(parent.id)
+        is_forum = isinstance(channel, discord.ForumChannel)
+        how = {"content": "."} if is_forum else {"type": discord.ChannelType.public_thread}
+        await channel.create_thread(name="t", **how)
+        await self.env.settle()
+        return parent.threads[-1]
+
+    def moderator(self):
+        allowed = discord.Permissions(manage_messages=True)
+        role = self.server.create_role("mods", permissions=allowed)
+        return self.server.add_member(self.env.create_user("mod"), roles=[role])
+
     async def restart(self):
         await self.env.restart_bot(self._new_client())
 
@@ -50,20 +74,43 @@ def shown(result):
 
 
 @pytest.fixture
+def be_slow(monkeypatch):
+    """simcord's clock stands still while the bot works, so no answer is ever late by itself."""
+
+    async def too_late(outlet, work):
+        await outlet._defer()
+        return await work
+
+    return lambda: monkeypatch.setattr(InteractionOutlet, "in_time", too_late)
+
+
+def as_an_application_s(monkeypatch):
+    """simcord's webhooks are a person's: they take no buttons, and know no threads."""
+    post = interactions.bot_message
+
+    def in_thread(context, channel, **options):
+        return post(context, int(context.params.get("thread_id", channel)), **options)
+
+    monkeypatch.setattr(interactions, "_incoming_webhook_body", lambda it: (it.body(), True))
+    monkeypatch.setattr(interactions, "bot_message", in_thread)
+
+
+@pytest.fixture
 async def open_world(embedded, monkeypatch):
+    as_an_application_s(monkeypatch)
     async with AsyncExitStack() as stack:
 
-        async def start(**settings):
+        async def start(reads_content=True, **settings):
             def new_client():
                 services = Services(Settings(**settings), embedded, LocalClient(embedded, 64))
                 stack.push_async_callback(services.aclose)
                 return PrattleClient(
-                    Dispatcher(services, settings.get("cooldown", 0)), reads_content=True
+                    Dispatcher(services, settings.get("cooldown", 0)), reads_content=reads_content
                 )
 
             env = simcord.Env(new_client(), shard_count=1, settle_timeout=30)
             await env.start()
-            monkeypatch.setattr(time, "time", env.now().timestamp)  # as the ids of its messages say
+            monkeypatch.setattr(time, "time", lambda: env.now().timestamp())  # as its ids say
             stack.callback(env.raise_errors)
             stack.push_async_callback(env.shutdown)
             return World(env, new_client)

@@ -5,13 +5,12 @@ import time
 import discord
 import pytest
 
-from bot import markup
 from bot.commands import COMMANDS
-from bot.gateway import sending
 from engine.markov.votes import Tallies
 from engine.models import keys
 from engine.models.catalog import Catalog
 from tests.conftest import teach
+from tests.support.messages import buttons, text
 from tests.support.texts import village
 
 
@@ -19,14 +18,6 @@ from tests.support.texts import village
 async def world(open_world, embedded):
     teach(embedded, village(), "village")
     return await open_world()
-
-
-def text(message):
-    return markup.text_of(message.content)
-
-
-def labels(message):
-    return [button.label for row in message.components for button in row.children]
 
 
 async def test_every_generator_in_every_form(world, embedded, add_village):
@@ -42,7 +33,7 @@ async def test_every_generator_in_every_form(world, embedded, add_village):
             assert message.content.startswith("Old Marta ")
             small_print = f"-# {name} · village · temperature 0.5 · asked by {world.ada.mention}"
             assert message.content.splitlines()[-1] == small_print
-        assert ("👍" in labels(typed)) == (name == "markov")
+        assert ("👍" in buttons(typed)) == (name == "markov")
     for message in (
         await world.say("!compare A sailor"),
         await world.slash("compare", seed="A sailor"),
@@ -51,17 +42,24 @@ async def test_every_generator_in_every_form(world, embedded, add_village):
     assert len((await world.say("!compare --length 1800 -t 5 " + "* " * 250)).content) <= 2000
 
 
-async def test_help_models_and_privacy(world):
+async def test_help_models_and_privacy(world, embedded, add_village):
+    add_village(embedded)
     for ask in (lambda name: world.say(f"!{name}"), world.slash):
         helped = (await ask("help")).content
         assert all(f"!{name}" in helped for name in COMMANDS)
-        assert "village (default)" in (await ask("models")).content
+        assert [line.split()[0] for line in helped.splitlines()[:3]] == ["!ask", "!scene", "!quiz"]
+        assert (await ask("models")).content == "village (default): markov, lstm, blend"
         assert "never store or log" in (await ask("privacy")).content
 
 
 async def test_help_explains_one_command(world):
     assert "--min-length" in (await world.say("!help markov")).content
-    assert "chime 5" in (await world.slash("help", command="config")).content
+    assert "Undo a setting" in (await world.slash("help", command="config")).content
+
+
+async def test_commands_are_for_servers_to_install(world):
+    (synced,) = (it.json for it in world.env.http_requests if it.method == "PUT")
+    assert {tuple(command["integration_types"]) for command in synced} == {(0,)}
 
 
 async def test_model_autocomplete(world, embedded):
@@ -88,6 +86,10 @@ async def test_model_autocomplete(world, embedded):
         ("!markov --min-length 90 --length 9", "more than"),
         ("!as vilage hi", "Did you mean village"),
         ("!scene", "Name a voice"),
+        ("!scene village and vilage about x", "cannot place “vilage”"),
+        ("!scene village dsc.gg/abc", "link"),
+        ("!quiz", "several speakers"),
+        ("!quiz --rounds 11", "1 to 10"),
         ("!help markof", "Did you mean markov"),
     ],
     ids=lambda value: value[:24],
@@ -331,9 +333,21 @@ async def test_blocked_words_and_invites_are_in_nothing_that_is_sent(world, embe
         assert "seed" in (await world.say(f"!markov {seed}")).content
 
 
-async def test_a_slow_private_answer_stays_private(world, monkeypatch):
-    monkeypatch.setattr(sending, "_DEFER_AFTER", 0)
+async def test_a_slow_private_answer_stays_private(world, be_slow):
+    be_slow()
     for name, options in (("models", {}), ("markov", {"model": "nope"})):
         answer = await world.slash(name, **options)
         assert ("village" in answer.content, answer.ephemeral) == (True, True)
     assert not (await world.slash("markov")).ephemeral
+
+
+async def test_a_slow_answer_edits_the_original_response(world, be_slow):
+    be_slow()
+    for name in ("markov", "inspect", "models"):
+        answer, request = await world.slash(name), world.env.http_requests[-1]
+        assert (request.method, request.path.endswith("/@original")) == ("PATCH", True)
+        assert (answer.flags.suppress_embeds, request.json["allowed_mentions"]) == (
+            True,
+            {"parse": []},
+        )
+        assert len(answer.attachments) == (name == "inspect")

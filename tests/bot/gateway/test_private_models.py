@@ -2,11 +2,11 @@
 
 import pytest
 
-from bot import markup
 from bot.servers.settings import Servers, ServerSettings
 from engine.models.catalog import Catalog
 from tests.conftest import teach
 from tests.support.chats import chat
+from tests.support.messages import voice
 from tests.support.texts import play, village
 
 
@@ -29,8 +29,8 @@ async def leave(world):
     await world.env.settle()
 
 
-async def hears(world, **there):
-    return markup.voice_of((await world.say("!as ada", **there)).content) == "secret/ada"
+async def hears(world, name="Ada", **there):
+    return voice(await world.say("!as ada", **there)) == f"secret/{name}"
 
 
 async def test_a_chat_belongs_to_the_first_server_and_is_not_another_s(world, embedded):
@@ -41,16 +41,26 @@ async def test_a_chat_belongs_to_the_first_server_and_is_not_another_s(world, em
     assert "Zx9" not in (await world.say("!inspect password is")).content
 
     there = await second_server(world)
-    assert await hears(world)
+    await world.config("name ada Queen")
+    assert await hears(world, "Queen")
     await leave(world)
     for line in (
-        *("markov", "models", "voices", "voices secret", "as ada", "as adb", "scene ada romeo"),
+        *("markov", "models", "voices", "voices secret", "as ada", "as adb", "scene adb romeo"),
+        *(
+            "quiz secret",
+            "as queen",
+            "as random",
+            "quiz",
+            "as random -m secret",
+            "config name ada X",
+            "config avatar ada default",
+        ),
         *("markov -m secret", "markov -m secre", "markov --as romeo+secret", "config"),
         *("compare -m secret", "config votes secret", "config model secret", "config voice ada"),
         *("inspect we -m secret", "config hide ada"),
     ):
         content = (await world.say(f"!{line}", **there)).content
-        assert not any(word in content for word in ("secret", "ada")), line
+        assert not any(word in content for word in ("secret", "ada", "Ada")), line
     for option in ("voice", "model"):
         assert await there["who"].autocomplete(there["where"], "markov", option, "secret") == []
 
@@ -87,14 +97,14 @@ async def test_a_hidden_voice_is_gone_at_once_and_everywhere(world, embedded, cl
     ]
     for line in (
         *("markov", "voices", "as romeo", "as romoe", "as verona/romeo", "as friar+romeo"),
-        *("scene romeo friar", "compare --as romeo", "inspect --as romeo"),
+        *("scene romoe friar", "compare --as romeo", "inspect --as romeo"),
     ):
         shown.append(await world.say(f"!{line}"))
     assert not any("romeo" in message.content.lower() for message in shown)
     assert await world.ada.autocomplete(world.channel, "as", "voice", "rom") == []
-    assert "romeo" in (await world.say("!as romeo", **there)).content
+    assert "ROMEO" in (await world.say("!as romeo", **there)).content
 
     await world.say("!config unhide romeo", world.admin)
-    assert "verona/romeo" in (await world.say("!markov")).content
+    assert "verona/ROMEO" in (await world.say("!markov")).content
     await world.say("!config hide village", world.admin)
     assert "village" not in (await world.say("!models")).content

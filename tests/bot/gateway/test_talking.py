@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from bot import markup
 from tests.conftest import teach
+from tests.support.messages import text, voice
 from tests.support.talk import lines_of, talk
 
 
@@ -16,8 +16,8 @@ async def world(open_world, embedded):
 
 
 def answered_by(message):
-    who = markup.voice_of(message.content).removeprefix("m/").title()
-    return who if markup.text_of(message.content).startswith(tuple(lines_of(who))) else None
+    who = voice(message).removeprefix("m/").title()
+    return who if text(message).startswith(tuple(lines_of(who))) else None
 
 
 async def test_each_way_of_asking(world):
@@ -26,21 +26,21 @@ async def test_each_way_of_asking(world):
         assert answered_by(await world.say(line)) == "Odile", line
     assert answered_by(await world.slash("ask", voice="odile", message="thanks")) == "Odile"
     assert (await world.say("!as odile We sell")).content.startswith("We sell")
-    assert markup.voice_of((await world.say(f"{us} well, thanks a lot")).content) == "m"
+    assert voice(await world.say(f"{us} well, thanks a lot")) == "m"
     assert "Add a message" in (await world.say("!ask odile")).content
 
 
 async def test_a_reply_keeps_the_voice_and_the_generator(world, embedded, quick):
     teach(embedded, talk(), only="lstm", from_scratch=True)
     answer = await world.say("good night", reply_to=await world.say("!lstm --as odile"))
-    assert (answered_by(answer), markup.generator_of(answer.content)) == ("Odile", "lstm")
+    assert (answered_by(answer), "-# lstm" in answer.content) == ("Odile", True)
     assert answered_by(await world.say("wendel, and you?", reply_to=answer)) == "Wendel"
 
 
 async def test_again_gives_another_answer_of_that_kind(world):
     first = await world.say("!ask wendel thanks a lot --temp 0")
     again = await world.click(first, "Again", world.bo)
-    texts = {markup.text_of(message.content) for message in (first, again)}
+    texts = {text(message) for message in (first, again)}
     assert len(texts & {"No problem.", "You're welcome.", "Don't mention it."}) == 2
 
 
