@@ -14,6 +14,7 @@ from engine.models.catalog import Catalog, hiding_name
 from engine.models.names import speaker_key
 from engine.models.records import Kind, Model
 from engine.models.voices import Share, Voice, all_shares, choose_voice
+from engine.quiz import best_known
 from engine.replies import Reply
 
 IMITATION = "imitation"
@@ -33,9 +34,11 @@ class Persona:
 
 def tagged(voice: str) -> str:
     """A voice with five characters for each name, so that it fits in a button."""
-    return _each_name(
-        voice, lambda it: urlsafe_b64encode(crc32(it.encode()).to_bytes(4)).decode()[:5]
-    )
+
+    def tag(name: str) -> str:
+        return urlsafe_b64encode(crc32(name.encode()).to_bytes(4)).decode()[:5]
+
+    return _each_name(voice, tag)
 
 
 class Cast:
@@ -78,30 +81,26 @@ class Cast:
         return "".join(words[:size]).strip().rstrip(",:"), "".join(words[size:])
 
     def anyone(self, model: str | None, besides: Collection[str] = ()) -> Voice:
-        """A speaker who has a chain, and the likelier the more they said; or else a model."""
-        wanted = model and self.catalog.spelling(model)
-        able = [it for it in self.shares if it.model.markov and wanted in (None, it.model.name)]
-        able = [it for it in able if it.name not in besides] or able
-        if speakers := [(it, it.speaker.messages) for it in able if it.speaker]:
-            shares, weights = zip(*speakers, strict=True)
-            return Voice(tuple(random.choices(shares, weights)))
-        return Voice((random.choice(able),)) if able else self.choose(None, model, "markov")
+        """A well-known speaker of the first model that has any; or else a model."""
+        models = self.models(model)
+        casts = (best_known(self.speakers(it)) for it in models)
+        pool = next(filter(None, casts), None) or list(map(Share, models))
+        return Voice((random.choice([it for it in pool if it.name not in besides] or pool),))
+
+    def models(self, named: str | None) -> list[Model]:
+        """Those with a chain: the one that is named, or else all, from the one in force."""
+        first = self.choose(None, named, "markov").models[0]
+        others = () if named else self.catalog.models()
+        return [first, *(it for it in others if it.markov and it.name != first.name)]
+
+    def speakers(self, model: Model) -> list[Share]:
+        return [Share(model, speaker) for speaker in self.catalog.speakers(model)]
 
     def recall(self, tag: str) -> str:
         """The voice that was `tagged` so."""
         if not (voice := self._untagged(tag)):
             raise UnknownNameError("That voice is no longer here.")
         return voice
-
-    def find(self, name: str) -> Share | None:
-        """The one model or speaker that the engine spells so."""
-        owner, _, key = name.partition("/")
-        if not (model := self.catalog.find(owner)):
-            return None
-        speakers = self.catalog.speakers(model) if key else []
-        return next(
-            (Share(model, it) for it in speakers if it.key == key), None if key else Share(model)
-        )
 
     def title(self, share: Share) -> str:
         """As people write it."""
@@ -111,14 +110,14 @@ class Cast:
         """A voice in full, as people would write it: `play/Friar Laurence:2+sherlock:1`."""
 
         def one(name: str) -> str:
-            share = self.find(name)
+            share = self._find(name)
             return f"{share.model.name}/{self.title(share)}" if share and share.speaker else name
 
         return _each_name(voice, one)
 
     def persona(self, reply: Reply) -> Persona:
         """A mix has the picture of the first in it who has one."""
-        shares = list(filter(None, map(self.find, _EACH_NAME.findall(reply.voice))))
+        shares = list(filter(None, map(self._find, _EACH_NAME.findall(reply.voice))))
         pictures = filter(None, (self._server.avatars.get(entry_of(it)) for it in shares))
         name = " + ".join(map(self.title, shares)) or reply.speaker
         return Persona(name, next(pictures, ""), any(it.model.private for it in shares))
@@ -137,6 +136,13 @@ class Cast:
             if entry_of(share) in self._server.names
             for owner in ("", f"{share.model.name}/")
         }
+
+    def _find(self, name: str) -> Share | None:
+        """The one model or speaker that the engine spells so, unless it has just gone."""
+        owner, _, key = name.partition("/")
+        if not (model := self.catalog.find(owner)):
+            return None
+        return Share(model, next((it for it in model.speakers if it.key == key), None))
 
     def _untagged(self, tag: str) -> str:
         known = {tagged(share.name): share.name for share in self.shares}

@@ -104,7 +104,7 @@ class Dispatcher:
         return await self.serve(caller, handler, Work.MANAGING if managing else Work.ASKED)
 
     async def press(self, caller: Caller, press: Press) -> Answer:
-        """Route a button to its feature. No check, and no fault, may keep a reply from going."""
+        """Route a button to its feature. Remove passes no check, so that nothing can hinder it."""
         if press.action == REMOVE:
             return remove(press, caller)
         if not (action := ACTIONS.get(press.action)):

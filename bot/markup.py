@@ -62,5 +62,6 @@ def content(answer: Answer, asker: int) -> str:
         tail += "\n```\n" + answer.table.replace("`", "`\u200b")[: LIMIT * 3 // 4] + "\n```"
     if answer.small_print:
         why = "chiming in on" if answer.unasked else "asked by"
-        tail += f"{_SMALL}{escape(answer.small_print)}{_BETWEEN}{why} <@{asker}>"
+        facts = escape(shorten(answer.small_print, LIMIT // 5))
+        tail += f"{_SMALL}{facts}{_BETWEEN}{why} <@{asker}>"
     return (escape(shorten(answer.text, LIMIT - len(tail))) or "…") + tail

@@ -36,7 +36,7 @@ class Venue(Protocol):
         """Says why they cannot post there as themselves, if they cannot."""
 
 
-class _Terminal:
+class _TerminalVenue:
     reads_messages = True
 
     def presence(self) -> None:
@@ -53,7 +53,7 @@ class Services:
         self.settings, self.store, self._client = settings, store, client
         self.servers = Servers(store, ServerSettings(prefix=settings.prefix, model=model))
         self.ballots, self.pictures = BallotBox(store), Pictures()
-        self.venue: Venue = _Terminal()  # until a gateway takes its place
+        self.venue: Venue = _TerminalVenue()  # until a gateway takes its place
         self.games: dict[int, Game] = {}  # by channel
         self._catalog = Catalog(store)
         self._standing = standing_words(settings) + INVITES

@@ -11,7 +11,7 @@ from bot.commands.bylines import remove_button
 from bot.commands.command import Action, Command
 from bot.commands.options import Option
 from bot.commands.requests import MODEL
-from bot.games import Game, Round
+from bot.games import ROUND_SECONDS, Game, Round
 from bot.markup import small_print
 from bot.services import Services
 from engine.errors import PrattleError
@@ -35,9 +35,8 @@ class _Move(State):
 
 
 async def _quiz(services: Services, call: Call) -> Answer:
-    cast, length = call.cast, _ROUNDS.whole_number(call.values) or _USUAL_ROUNDS
-    named = call.values.get(_OF_MODEL.name)
-    models = [cast.choose(model=named).models[0], *(() if named else cast.catalog.models())]
+    length = _ROUNDS.whole_number(call.values) or _USUAL_ROUNDS
+    models = call.cast.models(call.values.get(_OF_MODEL.name))
     model = next((it for it in models if len(_speakers(call, it.name)) > 1), models[0])
     game = Game(model.name, call.caller.user, length)
     answer = await _next_round(game, services, call)
@@ -54,8 +53,7 @@ async def advance(game: Game, services: Services, call: Call) -> Answer:
 def _speakers(call: Call, model: str) -> list[Share]:
     """Those whose names can stand on a button."""
     cast, is_blocked = call.cast, blocklist(call.blocked).finds
-    own = (it for it in cast.shares if it.speaker and it.model.name == model and it.model.markov)
-    return [it for it in own if not is_blocked(cast.title(it))]
+    return [it for it in cast.speakers(cast.catalog.get(model)) if not is_blocked(cast.title(it))]
 
 
 async def _next_round(game: Game, services: Services, call: Call) -> Answer:
@@ -71,17 +69,17 @@ async def _next_round(game: Game, services: Services, call: Call) -> Answer:
     move = _Move(game.id, len(game.rounds))
     guesses = (replace(move, choice=n).button("guess", name) for n, name in enumerate(names))
     buttons = *guesses, move.button("reveal", "Reveal", row=1), move.button("stop", "Stop", row=1)
-    return replace(_shown(game, call, "Who said it?"), buttons=buttons)
+    return replace(_shown(game, call, "Who said it? One guess each."), buttons=buttons)
 
 
 def _reveal(game: Game, call: Call) -> Answer:
     right = _listed(game.names[player] for player in game.score())
-    who = call.cast.find(game.round.line.voice)
+    who = next((it for it in call.cast.shares if it.name == game.round.line.voice), None)
     told = [f"It was {call.cast.title(who) if who else 'a voice that is no longer here'}."]
     if game.round.guesses:
         told[0] += f" Right: {right}." if right else " No one got it."
     if game.scores:
-        scores = _listed(f"{game.names[who]} {n}" for who, n in game.scores.most_common())
+        scores = _listed(f"{game.names[player]} {n}" for player, n in game.scores.most_common())
         told.append(f"{'Final scores' if game.is_over else 'Scores'}: {scores}")
     if game.is_over:
         told.append(game.ending or _verdict(game))
@@ -124,7 +122,7 @@ def _game_of(move: _Move, services: Services, call: Call) -> Game:
 async def _guess(press: Press, services: Services, call: Call) -> Answer:
     move = _Move.of(press.id)
     _game_of(move, services, call).guess(call.caller.user, call.caller.name, move.choice)
-    return Answer("Your guess is in.", private=True)
+    return Answer(f"Your guess is in. The answer comes within {ROUND_SECONDS} s.", private=True)
 
 
 async def _call(ending: str, press: Press, services: Services, call: Call) -> Answer:

@@ -83,11 +83,15 @@ def request_of(generator: Generator, call: Call) -> Request:
     )
 
 
+def no_voice(call: Call) -> UnknownNameError:
+    return UnknownNameError(f"Name a voice. {call.server.prefix}voices lists them.")
+
+
 def voice_named(call: Call, name: str, besides: Collection[str] = ()) -> Voice:
     """The chain's voice for a name that was typed. `random` picks one, if it is no one's name."""
     cast, model = call.cast, call.values.get(MODEL.name)
     if not name:
-        raise UnknownNameError(f"Name a voice. {call.server.prefix}voices lists them.")
+        raise no_voice(call)
     if name.lower() == _ANYONE and all(cast.title(it).lower() != _ANYONE for it in cast.shares):
         return cast.anyone(model, besides)
     return cast.choose(name, model, "markov")

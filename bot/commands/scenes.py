@@ -17,6 +17,7 @@ from bot.commands.requests import (
     POLISH,
     SPEAKER,
     TEMPERATURE,
+    no_voice,
     repeatable,
     request_of,
     voice_named,
@@ -32,7 +33,7 @@ _MAX_LINES, _CREDITED = 10, 4
 VOICES = replace(SPEAKER, name="voices", summary="Who takes turns, as in: a and b about love")
 _LINES = Option("lines", "How many lines", int, (1, _MAX_LINES))
 _JOINER = re.compile(r"(?i)^(?:and|with|vs\.?|&)\s+")
-_TOPIC = re.compile(r"(?is)(?:(?:talk|argu)\w*\s+)?about\s+(.+)")
+_ABOUT = re.compile(r"(?i)^(?:(?:talk|argu)\w*\s+)?about\s+")
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class _Staging(State):
 
 
 async def _scene(services: Services, call: Call) -> Answer:
-    voices, topic = _read(call, call.values.get(VOICES.name, ""))
+    voices, topic = _read(call, call.values.get(VOICES.name, "").strip())
     asked = request_of(Generator.MARKOV, replace(call, values={ABOUT.name: topic, **call.values}))
     count = _LINES.whole_number(call.values) or max(DEFAULT_LINES, len(voices))
     return await _play(services, call, asked, voices, count)
@@ -57,22 +58,18 @@ async def _scene(services: Services, call: Call) -> Answer:
 def _read(call: Call, text: str) -> tuple[list[str], str]:
     """The voices and the topic of a text such as `romeo and friar laurence about love`."""
     voices: list[str] = []
-    while text or not voices:
-        if voices and (topic := _TOPIC.match(text)):
-            return voices, topic[1]
+    while text and not _ABOUT.match(text):
         name, text = call.cast.split(_JOINER.sub("", text))
         try:
             voices.append(voice_named(call, name, voices).name)
         except UnknownNameError as error:
-            if not name:
-                raise
-            word = repeatable(call, name[:MAX_NAME])
-            raise UnknownNameError(
-                f"I cannot place “{word}”. {error.cause}", error.for_host
-            ) from None
+            cause = f"I cannot place “{repeatable(call, name[:MAX_NAME])}”. {error.cause}"
+            raise UnknownNameError(cause, error.for_host) from None
         if len(voices) > _MAX_LINES:
             raise PrattleError(f"A scene can have up to {_MAX_LINES} voices.")
-    return voices, ""
+    if not voices:
+        raise no_voice(call)
+    return voices, _ABOUT.sub("", text)
 
 
 async def _play(

@@ -71,7 +71,7 @@ def _caller(who: Person, channel_id: int, channel: object, server: discord.Guild
         server=server.id if server else None,
         parent=getattr(channel, "parent_id", None),
         name=who.display_name,
-        is_age_restricted=getattr(channel, "is_nsfw", bool)(),
+        is_age_restricted=hasattr(channel, "is_nsfw") and channel.is_nsfw(),
         roles=tuple(role.id for role in getattr(who, "roles", ()) if role),
     )
 

@@ -53,16 +53,12 @@ class Characters:
 
     async def post(self, caller: Caller, answer: Answer) -> Answer | None:
         """Returns whatever could not be posted, which is to be sent plainly."""
-        home = self._home(caller.parent or caller.channel)
-        if isinstance(home, str) or time.monotonic() < self._stages[home.id].rests_until:
+        if isinstance(home := self._home(caller.parent or caller.channel), str):
             return answer
-        for done, line in enumerate(answer.lines):
-            is_last = done == len(answer.lines) - 1
-            message = (
-                replace(answer, text=line.text)
-                if is_last
-                else Answer(line.text, buttons=line.buttons)
-            )
+        *earlier, last = answer.lines
+        messages = [Answer(line.text, buttons=line.buttons) for line in earlier]
+        messages.append(replace(answer, text=last.text))
+        for done, (line, message) in enumerate(zip(answer.lines, messages, strict=True)):
             if not await self._send(home, caller, line.persona, message):
                 return replace(answer, text=script(answer.lines[done:])) if done else answer
         return None
@@ -81,14 +77,16 @@ class Characters:
 
     def _home(self, channel_id: int) -> _Home | str:
         """The channel whose webhook serves, or why there is none."""
-        if not self._client.intents.message_content:
-            return "I could not read a reply to a character without the Message Content Intent"
+        if not self._client.intents.message_content:  # a reply to a character would arrive empty
+            return "my host has not turned on the Message Content Intent"
         channel = self._client.get_channel(channel_id)
         home = channel.parent if isinstance(channel, discord.Thread) else channel
         if not isinstance(home, _Home):
             return "I know of no such channel that can have a webhook"
         if not home.permissions_for(home.guild.me).manage_webhooks:
             return "I lack the Manage Webhooks permission in that channel"
+        if time.monotonic() < self._stages[home.id].rests_until:
+            return "Discord is holding up that channel's webhook"
         return home
 
     async def _webhook(self, home: _Home) -> discord.Webhook:

@@ -113,8 +113,9 @@ class PrattleClient(discord.AutoShardedClient):
                 await services.write(partial(services.servers.keep_only, *presence, left))
 
     async def on_message(self, message: discord.Message) -> None:
-        is_a_person_s = not (message.author.bot or message.webhook_id or message.is_system())
-        if not (is_a_person_s and self.user and self.admit()):
+        if message.author.bot or message.webhook_id or message.is_system():
+            return
+        if self.user is None or not self.admit():
             return
         if not callers.may_send(own_permissions(message), message.channel):
             return

@@ -19,7 +19,7 @@ def test_a_reply_s_text_can_be_read_back_from_its_message(text):
 def test_content_is_never_empty_or_too_long(text, times):
     assert (
         0
-        < len(markup.content(Answer(text * times, table=text * times, small_print="x"), 1))
+        < len(markup.content(Answer(text * times, table=text * times, small_print=text * times), 1))
         <= 2000
     )
 

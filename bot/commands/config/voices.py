@@ -1,7 +1,7 @@
 """The settings that say what a server calls a voice, how it looks, and whether it is there."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from bot.calls import Call
 from bot.cast import Cast, entry_of
@@ -12,7 +12,7 @@ from engine.errors import PrattleError
 from engine.models.voices import Share
 from engine.text.blocklist import blocklist
 
-_MAX_DRESSED, _MAX_NAME, _MAX_URL = 200, 40, 500
+_MAX_DRESSED, _MAX_NAME, _MAX_URL, _SHOWN = 200, 40, 500, 5
 
 
 def _one(cast: Cast, name: str) -> Share:
@@ -81,6 +81,20 @@ def _unhide(typed: Typed) -> tuple[str, ...]:
     return tuple(voice for voice in typed.old.hidden if voice not in gone)
 
 
+def _latest(call: Call, entries: Collection[str], describe: Callable[[Share], str]) -> str:
+    """Of the voices that are still here."""
+    here = {entry_of(share): share for share in call.cast.shares}
+    shares = [here[entry] for entry in entries if entry in here]
+    return "…, " * (len(shares) > _SHOWN) + ", ".join(map(describe, shares[-_SHOWN:])) or "none"
+
+
+def _show_names(call: Call) -> str:
+    def describe(share: Share) -> str:
+        return f"{(share.speaker or share.model).name} is {call.cast.title(share)}"
+
+    return f"Names: {_latest(call, call.server.names, describe)}"
+
+
 def _show_hidden(call: Call) -> str:
     return f"Hidden voices: {len(call.server.hidden)}"
 
@@ -92,7 +106,7 @@ SETTINGS = (
         "What a voice is called",
         "names",
         _name,
-        lambda it: f"Voices with a name of their own: {len(it.server.names)}",
+        _show_names,
         has_default=True,
     ),
     Setting(
@@ -101,7 +115,7 @@ SETTINGS = (
         "Its picture, where characters are on",
         "avatars",
         lambda it: _dressed(it, it.old.avatars, _url),
-        lambda it: f"Voices with a picture: {len(it.server.avatars)}",
+        lambda it: f"Pictures: {_latest(it, it.server.avatars, it.cast.title)}",
         has_default=True,
     ),
     Setting(

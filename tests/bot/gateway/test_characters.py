@@ -127,13 +127,14 @@ async def test_names_and_pictures(world, cli):
 
 async def test_a_real_person_is_marked_whatever_they_are_called(world, embedded):
     teach(embedded, chat(), "friends", private=True)
-    await world.config("name ada Queen")
+    assert await world.config("name ada Queen") == "Names: Ada is Queen"
     assert who(await world.say("!as queen")) == "Queen (imitation)"
     assert "imitation" not in (await world.say("!as romeo")).content
     await world.config("characters off")
     assert "friends/Queen · imitation" in (await world.say("!as ada")).content
     await world.config("hide queen")
     assert "no voice of that name" in (await world.say("!as queen")).content
+    assert "Names: none" in await world.config("")
 
 
 async def test_without_the_permission(world):
@@ -188,6 +189,7 @@ async def test_a_scene_that_is_rate_limited_ends_plainly(world, monkeypatch):
     assert (who(world.channel.history()[-2]), "Continue" in buttons(rest)) == ("ROMEO", True)
     monkeypatch.setattr(discord.Webhook, "send", send)
     assert who(await world.say("!as romeo")) is None
+    assert "holding up" in await world.config("characters on")
     await world.env.advance_time(characters._REST + 1)
     assert who(await world.say("!as romeo")) == "ROMEO"
 

@@ -88,6 +88,7 @@ async def test_model_autocomplete(world, embedded):
         ("!scene", "Name a voice"),
         ("!scene village and vilage about x", "cannot place “vilage”"),
         ("!scene village dsc.gg/abc", "link"),
+        ("!scene about love", "Name a voice"),
         ("!quiz", "several speakers"),
         ("!quiz --rounds 11", "1 to 10"),
         ("!help markof", "Did you mean markov"),
