@@ -9,6 +9,7 @@ from engine.errors import UnknownNameError, did_you_mean
 
 _TOPIC = Option("command", "The command to explain", positional=True)
 _FIRST = ("ask", "scene", "quiz")  # what a newcomer wants
+_BUTTONS = "Under a reply: Again redraws it, Continue extends it, and 👍 and 👎 sway my words."
 
 
 async def _help(services: Services, call: Call) -> Answer:
@@ -18,15 +19,14 @@ async def _help(services: Services, call: Call) -> Answer:
     if topic := call.values.get(_TOPIC.name, "").lower().removeprefix(call.server.prefix):
         return _explain(topic.lstrip("/"), prefix)
     first = [f"{_example(COMMANDS[name], prefix)} — {COMMANDS[name].summary}" for name in _FIRST]
-    also = [f"{prefix}voices lists the names."]
-    also += ["Each command works with a slash too."] * reads
-    also += [f"{'Mention me or reply to me' if reads else 'Mention me'}, and I answer."] * (
-        call.server.conversation
-    )
-    buttons = "Under a reply: Again redraws it, Continue extends it, and 👍 and 👎 teach me."
+    hints = [f"{prefix}voices lists the names."]
+    if reads:
+        hints.append("Each command works with a slash too.")
+    if call.server.conversation:
+        hints.append(f"{'Mention me or reply to me' if reads else 'Mention me'}, and I answer.")
     rest = (command for command in COMMANDS.values() if command.name not in _FIRST)
     return Answer(
-        "\n".join([*first, "", " ".join(also), buttons]),
+        "\n".join([*first, "", " ".join(hints), _BUTTONS]),
         table="\n".join(f"{_example(each, prefix)}\n    {each.summary}" for each in rest),
     )
 

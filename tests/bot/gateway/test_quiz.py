@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from bot.buttons import Press
+from bot.calls import Caller
 from bot.games import ROUND_SECONDS
 from tests.conftest import teach
 from tests.support.chats import chat
@@ -47,6 +49,9 @@ async def test_a_whole_game(world, embedded, is_slash):
     await world.click(first, "Reveal")
     assert text(world.now(first)).endswith(f"It was {right}. Right: ada.\nScores: ada 1, bo 0")
     assert list(buttons(world.now(first))) == ["Remove"]
+
+    late = Caller(1, world.channel.id, world.server.id), Press(buttons(first)[right])
+    assert (await world.env.bot.dispatcher.press(*late)).text == "That round is over."
 
     second = world.channel.last_message  # it ends when both have guessed
     for player in (world.ada, world.bo):

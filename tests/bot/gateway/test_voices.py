@@ -1,12 +1,12 @@
 """Voices, as members of a server meet them."""
 
 import random
+from unittest.mock import AsyncMock
 
 import discord
 import pytest
 
 from engine.markov.votes import Tallies
-from engine.text.words import words_in
 from tests.conftest import teach
 from tests.support.messages import buttons, text, voice
 from tests.support.texts import play, village
@@ -179,10 +179,11 @@ async def test_a_scene_s_buttons(world):
 
     scene = await world.say("!scene romeo, friar laurence and village about violin --lines 2")
     await world.restart()
+    services = world.env.bot.dispatcher.services
+    services.ask = AsyncMock(wraps=services.ask)
     onward = await world.click(scene, "Continue")
     assert (speakers(onward), onward.id != scene.id) == (["village", "ROMEO"], True)
-    cue, first = text(scene).splitlines()[-1], text(onward).splitlines()[0]
-    assert any(len(word) > 3 for word in set(words_in(cue)) & set(words_in(first)))
+    assert services.ask.call_args_list[0].args[1].in_reply_to == text(scene).rpartition(": ")[2]
     again = await world.click(scene, "Again")
     assert (again.id, speakers(again)) == (scene.id, ["ROMEO", "Friar Laurence"])
     assert "violin" in text(again).splitlines()[0]
