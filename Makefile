@@ -16,14 +16,14 @@ test: $(VENV)/installed-dev redis
 	$(BIN)/pytest -q --numprocesses=auto --maxprocesses=4 --dist=worksteal
 
 bench: corpora-given $(VENV)/installed-dev redis
-	$(if $(filter quality answers,$(or $(ONLY),quality)),$(BIN)/python -m pip install --quiet -e ".[judge]")
+	$(if $(filter quality answers,$(or $(ONLY),answers)),$(BIN)/python -m pip install --quiet -e ".[judge]")
 	$(BIN)/python -m benchmarks "$(CORPORA)" $(ONLY)
 
 experiments: corpora-given $(VENV)/installed
 	$(BIN)/python -m benchmarks.experiments "$(CORPORA)" $(ONLY)
 
 corpora-given:
-	@test -d "$(CORPORA)" || { echo "Give CORPORA=folder; docs/models.md says what to put there."; exit 1; }
+	@test -d "$(CORPORA)" || { echo "Give CORPORA=folder; docs/performance.md says what to put there."; exit 1; }
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -1,4 +1,7 @@
-"""python -m benchmarks CORPORA [SECTION...], from the root of a checkout. Rewrites the docs."""
+"""python -m benchmarks CORPORA [SECTION...], from the root of a checkout. Rewrites the docs.
+
+Without a section it runs the quick ones.
+"""
 
 import compileall
 import sys
@@ -27,23 +30,26 @@ from benchmarks.pages import rewrite_section
 from benchmarks.quality import report as quality
 from harness.processes import RedisServer
 
-SECTIONS = {
-    "quality": ("steering", quality.report),
-    "languages": ("steering", languages.report),
-    "catchphrases": ("voices", catchphrases.report),
-    "answers": ("answers", answers.report),
-    "privacy": ("private-models", privacy.report),
-    "voices": ("voices", voices.report),
+# Each with its page, if its figures are published.
+QUICK = {
     "sherlock": ("performance", partial(markov.report, markov.sherlock)),
     "lstm": ("performance", lstm.report),
     "serving": ("performance", serving.report),
     "features": ("performance", features.report),
-    "compose": ("hosting", hosting.report),
-    "scaling": ("performance", scaling.report),
-    "reading": ("performance", reading.report),
-    "soak": ("performance", soak.report),
-    "votes": ("commands", votes.report),
-    "enwik8": ("performance", partial(markov.report, markov.enwik8)),  # last: it leaves gigabytes
+    "answers": ("quality", answers.report),
+    "privacy": ("quality", privacy.report),
+    "voices": ("quality", voices.report),
+}
+LONG = {
+    "enwik8": ("performance", partial(markov.report, markov.enwik8)),
+    "compose": ("performance", hosting.report),
+    "quality": ("quality", quality.report),
+    "catchphrases": ("quality", catchphrases.report),
+    "votes": ("quality", votes.report),
+    "languages": (None, languages.report),
+    "reading": (None, reading.report),
+    "scaling": (None, scaling.report),
+    "soak": (None, soak.report),
 }
 
 for package in ("bot", "engine", "training"):  # as installing does, and has done for the peers
@@ -51,6 +57,8 @@ for package in ("bot", "engine", "training"):  # as installing does, and has don
 corpora, *only = sys.argv[1:]
 with tempfile.TemporaryDirectory() as folder, RedisServer(folder) as redis:
     lab = Lab(Path(corpora).resolve(), Path(folder), redis)
-    for name in only or SECTIONS:
-        page, report = SECTIONS[name]
-        rewrite_section(Path("docs", f"{page}.md"), name, report(lab))
+    for name in only or QUICK:
+        page, report = (QUICK | LONG)[name]
+        print(figures := report(lab), flush=True)
+        if page:
+            rewrite_section(Path("docs", f"{page}.md"), name, figures)

@@ -19,16 +19,11 @@ from harness.processes import environment, worker
 from training.corpus.prose import paragraphs, sentences
 
 _IN_BOTH = (
-    "markov Well --voice p1",
-    "markov --voice p1+p2",
-    "markov --about music",
-    "markov --min-length 1000",
-    "scene p1 p2",
+    "ask p1 hello",
     "lstm Well --voice p1",
-    "lstm --min-length 1000",
 )
-_IN_DISCORD = ("voices", "inspect the --voice p1")
-_ON_THE_COMMAND_LINE = ("inspect p1", "rename m n", "backup all", "restore all --replace")
+_IN_DISCORD = ("scene p1 p2", "voices", "markov --min-length 1000")
+_ON_THE_COMMAND_LINE = ("backup all", "restore all --replace")
 
 
 def _chat(file: Path, lines: list[str], speakers: int) -> Path:
@@ -61,23 +56,23 @@ async def _in_discord(lab: Lab, embedded: bool) -> dict[str, float]:
 
     with nullcontext() if embedded else worker(lab.redis, lab.folder / "worker.log"):
         async with discord.bot(environment(PRATTLE_COOLDOWN=0, **store), lab.folder / "bot.log"):
-            return {
+            times = {
                 f"`!{line}`": median([await seconds(line) for _ in range(21)])
                 for line in (*_IN_BOTH, *_IN_DISCORD)
             }
+            return times | {"`!quiz`, once": await seconds("quiz")}
 
 
 def _times(lab: Lab, chat: Path, embedded: bool) -> dict[str, float]:
     def run(line: str) -> float:
         return lab.prattle(*shlex.split(line), embedded=embedded).seconds
 
-    times = {"`preview`": lab.prattle("preview", chat).seconds}
-    times["`train --only markov`"] = lab.train(chat, "m", embedded=embedded).seconds
+    times = {"`train --only markov`": lab.train(chat, "m", embedded=embedded).seconds}
     run(f"train {shlex.quote(str(chat))} --name m --only lstm --minutes 0.3")
     times |= asyncio.run(_in_discord(lab, embedded))
     times |= {f"`{line}`": median(map(run, [line] * RUNS)) for line in _IN_BOTH}
     times |= {f"`{line}`": run(line) for line in _ON_THE_COMMAND_LINE}
-    run("remove n")
+    run("remove m")
     (lab.folder / "all").unlink()
     return times
 

@@ -10,8 +10,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def rewrite_section(page: Path, name: str, text: str) -> None:
-    """Replace what stands between `<!-- name -->` and `<!-- end -->`, and print it."""
-    print(text, flush=True)
+    """Replace what stands between `<!-- name -->` and `<!-- end -->`."""
     opening, closing = f"<!-- {name} -->\n", "<!-- end -->"
     before, rest = page.read_text("utf-8").split(opening)
     page.write_text(f"{before}{opening}{text}\n{rest[rest.index(closing) :]}", "utf-8")

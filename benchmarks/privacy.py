@@ -38,11 +38,10 @@ def _rows(lab: Lab, size: int) -> Iterator[list[str]]:
             f"{size:,}, {privacy}",
             f"{sum(map(leaks, said)) / _REPLIES:.1%}",
             f"{len(set(said)) / _REPLIES:.1%}",
-            f"{median(len(text.split()) for text in said):g}",
             duration(median(timed(partial(engine.ask, asked)) for _ in range(_REPLIES))),
         ]
 
 
 def report(lab: Lab) -> str:
-    header = ["Messages", "Replies that tell", "Distinct", "Median words", "Time"]
-    return table(header, (row for size in (300, 3000, 40_000) for row in _rows(lab, size)))
+    header = ["Messages", "Replies that tell", "Distinct", "Time"]
+    return table(header, (row for size in (3000, 40_000) for row in _rows(lab, size)))

@@ -29,7 +29,7 @@ def _cpu(process: psutil.Process) -> float:
     return sum(process.cpu_times()[:2])
 
 
-async def _measure(lab: Lab, serving: psutil.Process) -> str:
+async def _measure(lab: Lab) -> str:
     discord, random, refused = LoopbackDiscord(), Random(0), []
 
     async def ask(line: str) -> float:
@@ -57,13 +57,7 @@ async def _measure(lab: Lab, serving: psutil.Process) -> str:
 
     jobs = {
         "`!markov`": markov,
-        "`!markov --polish 0`": lambda: f"{markov()} --polish 0",
-        "`!markov`, a new temperature each time": lambda: f"{markov()} -t {random.uniform(0.3, 2)}",
-        "`!markov`, a 500-character seed": lambda: (
-            "!markov --model both " + "It was a dark night. " * 23 + "It was"
-        ),
         "`!lstm`": network,
-        "`!lstm`, 300 characters (a `--raw` model)": lambda: "!lstm It was a --model raw",
         "`!lstm`, a 500-character seed": lambda: (
             "!lstm --model both " + "It was a dark night. " * 23 + "It was"
         ),
@@ -72,56 +66,51 @@ async def _measure(lab: Lab, serving: psutil.Process) -> str:
     rows = []
 
     async def record(job: str, asking: Awaitable[list[float]]) -> None:
-        before = _cpu(serving)
         times = await asking
-        figures = median(times), percentile(times, 0.99), (_cpu(serving) - before) / len(times)
-        rows.append([job, *map(duration, figures)])
+        rows.append([job, duration(median(times)), duration(percentile(times, 0.99))])
 
     async def in_a_row(line: Callable[[], str]) -> list[float]:
         return [await ask(line()) for _ in range(200)]
 
-    async def during(work: Awaitable[object]) -> list[float]:
+    async def during(work: Awaitable[object], line: Callable[[], str] = markov) -> list[float]:
         task, times = asyncio.ensure_future(work), []
         while not task.done():
-            times.append(await ask(markov()))
+            times.append(await ask(line()))
             await asyncio.sleep(0.02)
         await task
         return times
+
+    async def hog() -> None:
+        """Seven members each send three of the costliest command; then again, at temperature 0."""
+        for options in ("", "-t 0"):
+            line = f"!compare --model both --min-length 1500 {options}"
+            await asyncio.gather(*[(await discord.say(line)).content() for _ in range(21)])
 
     def replace() -> Awaitable[object]:
         return asyncio.to_thread(lab.train, lab.enwik8, "both")
 
     env = environment(REDIS_URL=lab.redis.url, PRATTLE_COOLDOWN=0)
-    async with discord.bot(env, lab.folder / "bot.log") as bot:
+    async with discord.bot(env, lab.folder / "bot.log"):
         for job, line in jobs.items():
             await ask(line())
             await record(job, in_a_row(line))
         before = _cpu(redis := psutil.Process(lab.redis.process.pid))
-        await record("50 a second, half `!markov` and half `!lstm`", paced(50, 40))
-        redis_cpu = (_cpu(redis) - before) / 2000
+        await record("50 a second, half `!markov` and half `!lstm`", paced(50, 20))
+        redis_cpu = (_cpu(redis) - before) / 1000
         await record("A flood: 90 a second, likewise", paced(90, 10))
+        await record("`!lstm`, behind 21 of `!compare --min-length 1500`", during(hog(), network))
         await replace()
-        await record("`!markov` on enwik8", during(asyncio.sleep(25)))
-        lab.redis.client.slowlog_reset()
-        await record("The same, while enwik8 is being replaced", during(replace()))
-        sizes = [p.memory_info().rss >> 20 for p in (serving, psutil.Process(bot.pid))]
+        await record("`!markov` on enwik8, while it is replaced", during(replace()))
     lab.prattle("remove", "both")
-    slowest = max((entry["duration"] for entry in lab.redis.client.slowlog_get(-1)), default=0)
     return (
-        f"{table(['Event to reply', 'Median', '99th percentile', 'Worker CPU'], rows)}\n\n"
+        f"{table(['Event to reply', 'Median', '99th percentile'], rows)}\n\n"
         f"Requests refused as busy, in all: {len(refused)}. "
-        f"Redis spent {duration(redis_cpu)} of CPU on each mixed request. Its slowest command, "
-        f"while enwik8 was replaced and removed, took {duration(slowest / 1e6)}. "
-        f"The worker ended at {sizes[0]} MiB and the bot at {sizes[1]} MiB."
+        f"Redis spent {duration(redis_cpu)} of CPU on each mixed request."
     )
 
 
 def report(lab: Lab) -> str:
     lab.empty()
-    lab.redis.client.config_set("slowlog-log-slower-than", 5000)
-    lab.redis.client.config_set("slowlog-max-len", 10_000)
     lab.prattle("train", lab.corpora / "sherlock.txt", "--name", "both", "--minutes", 0.15)
-    raw = "--name", "raw", "--raw", "--only", "lstm", "--minutes", 0.15
-    lab.prattle("train", lab.corpora / "sherlock.txt", *raw)
-    with worker(lab.redis, lab.folder / "worker.log") as process:
-        return asyncio.run(_measure(lab, psutil.Process(process.pid)))
+    with worker(lab.redis, lab.folder / "worker.log"):
+        return asyncio.run(_measure(lab))

@@ -1,4 +1,4 @@
-"""Whether speakers sound like themselves, last and mix, and what they cost."""
+"""Whether speakers sound like themselves, last and mix."""
 
 import json
 import math
@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from statistics import mean, median
+from statistics import mean
 
 from benchmarks.experiments.bench import Bench
-from benchmarks.measuring import Lab, duration, in_turn, timed
+from benchmarks.measuring import Lab
 from benchmarks.pages import table
 from engine.models.catalog import Catalog
 from engine.models.names import speaker_key
@@ -99,12 +99,10 @@ def likeness(
 
 
 def lasting(stage: Stage) -> Iterator[list[str]]:
-    for who in sorted(stage.training, key=lambda who: abs(len(stage.training[who]) - 150))[:3]:
-        distinct = len(set(stage.say(f"play/{speaker_key(who)}"))) / _LINES
-        yield [
-            f"Distinct in {_LINES}: {who.title()}, {len(stage.training[who])} messages",
-            f"{distinct:.1%}",
-        ]
+    parts = sorted(stage.training, key=lambda who: abs(len(stage.training[who]) - 150))[:3]
+    shares = (len(set(stage.say(f"play/{speaker_key(who)}"))) / _LINES for who in parts)
+    job = f"Distinct in {_LINES} replies, from three speakers of about 150 lines"
+    yield [job, ", ".join(f"{share:.0%}" for share in shares)]
 
 
 def mixing(stage: Stage) -> Iterator[list[str]]:
@@ -113,37 +111,9 @@ def mixing(stage: Stage) -> Iterator[list[str]]:
         small, sizes = _pairs(own), sum(map(len, stage.sherlock)) / sum(map(len, own))
         said = [_pairs([text]) for text in stage.say(f"{voice}+sherlock")]
         both = mean(bool(pairs & (small - big) and pairs & (big - small)) for pairs in said)
-        yield [f"Pairs peculiar to each: `{voice}+sherlock`, {sizes:.0f} to 1", f"{both:.0%}"]
-
-
-def _costs(lab: Lab, stage: Stage) -> Iterator[list[str]]:
-    play, plain = lab.corpora / "tinyshakespeare.txt", lab.folder / "unnamed.txt"
-    plain.write_text("\n".join(text for _, text in _messages(play)), "utf-8")
-    rooms = {}
-
-    def train(file: Path, embedded: bool) -> float:
-        lab.empty()
-        (lab.folder / "models.sqlite").unlink(missing_ok=True)
-        before = lab.redis.client.info("memory")["used_memory"]
-        seconds = lab.train(file, "m", embedded=embedded).seconds
-        grown = lab.redis.client.info("memory")["used_memory"] - before
-        rooms[file] = (lab.folder / "models.sqlite").stat().st_size if embedded else grown
-        return seconds
-
-    for store, embedded in (("Redis", False), ("embedded", True)):
-        named, unnamed = in_turn(partial(train, play, embedded), partial(train, plain, embedded))
-        yield [
-            f"With speakers, {store}: time to train a chain; room",
-            f"{named / unnamed:.2f}×; {rooms[play] / rooms[plain]:.2f}×",
-        ]
-    for voice in ("sherlock", "play", "romeo", "romeo+sherlock"):
-        stage.say(voice)
-        asked = Request(generator="markov", voice=voice)
-        seconds = median(timed(partial(stage.engine.ask, asked)) for _ in range(_LINES))
-        yield [f"A steered reply: `{voice}`", duration(seconds)]
+        yield [f"Both voices heard: `{voice}+sherlock`, {sizes:.0f} to 1", f"{both:.0%}"]
 
 
 def report(lab: Lab) -> str:
     stage = Stage(lab.corpora)
-    rows = [*likeness(stage), *lasting(stage), *mixing(stage), *_costs(lab, stage)]
-    return table(["Measure", "Result"], rows)
+    return table(["Measure", "Result"], [*likeness(stage), *lasting(stage), *mixing(stage)])

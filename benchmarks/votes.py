@@ -14,7 +14,7 @@ _TOPICS = {
     "Holmes": r"\bHolmes\b",
     "crime": r"\b(police|murder|crime|criminal|evidence|case|[Ii]nspector)\b",
 }
-_CHECKPOINTS = range(0, 401, 50)
+_CHECKPOINTS = range(0, 401, 100)
 
 
 def report(lab: Lab) -> str:
@@ -30,17 +30,10 @@ def report(lab: Lab) -> str:
         label = f"{name}, {voters} voter{'s' * (voters > 1)}"
         curves[label] = [100 * share for share, _ in polls]
         (first, _), (last, distinct) = polls[0], polls[-1]
-        rows.append(
-            [label, f"{first:.1%}", f"{last:.1%}", f"{last / first:.1f}×", f"{distinct:.1%}"]
-        )
-    electorate.vote(1600)
+        rows.append([label, f"{first:.1%}", f"{last:.1%}", f"{distinct:.1%}"])
     figure = plots.curves(
         "Votes on Sherlock", ("votes", _CHECKPOINTS), "% of replies on the topic", curves
     )
     figure.savefig(Path("docs/pictures/votes.png"))
-    same = "were" if bystander.replies(range(500)) == before else "were NOT"
-    return (
-        f"{table(['Topic', 'Before', 'After 400 votes', 'Gain', 'Distinct replies'], rows)}\n\n"
-        f"After 2,000 votes the lone voter's topic stood at {electorate.poll()[0]:.1%}. "
-        f"Another server's 500 seeded replies {same} identical before and after."
-    )
+    assert bystander.replies(range(500)) == before, "votes swayed another server"
+    return table(["Topic", "Before", "After 400 votes", "Distinct replies"], rows)

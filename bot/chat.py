@@ -4,6 +4,7 @@ import asyncio
 import sys
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from importlib import import_module
 
 from bot.buttons import Button, Press
 from bot.calls import Answer, Caller
@@ -75,7 +76,7 @@ def _lines(prefix: str) -> Iterator[str]:
         yield from sys.stdin
         return
     with suppress(ImportError):  # gives `input` a history, where Python has it
-        pass
+        import_module("readline")
     tell(f"Try {prefix}markov It was, or {prefix}help. Ctrl-C leaves.")
     with suppress(EOFError, KeyboardInterrupt):
         while True:

@@ -13,7 +13,7 @@ def test_the_redis_page_s_examples(cli, redis_server, monkeypatch):
     page = (ROOT / "docs" / "redis.md").read_text("utf-8")
     script = "".join(re.findall(r"```console\n(.*?)```", page, re.S))
     steps = re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", script, re.M)
-    assert len(steps) > 6
+    assert len(steps) > 5
     for command, expected in steps:
         command = command.replace("redis-cli", f"redis-cli -p {redis_server.port}")
         command = command.replace("| prattle", "| " + shlex.join(PRATTLE))

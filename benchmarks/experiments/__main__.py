@@ -13,7 +13,8 @@ from benchmarks.pages import rewrite_section
 def main(corpora: Path, only: Annotated[list[str] | None, typer.Argument()] = None) -> None:
     bench = Bench(corpora, Path("build/experiments"))
     for name in only or SECTIONS:
-        rewrite_section(Path("docs/models.md"), name, SECTIONS[name](bench))
+        print(figures := SECTIONS[name](bench), flush=True)
+        rewrite_section(Path("docs/comparison.md"), name, figures)
 
 
 typer.run(main)

@@ -1,4 +1,4 @@
-"""Fluency, variety, copying and repetition. `docs/steering.md` defines each."""
+"""Fluency, variety, copying and repetition. `docs/quality.md` defines the first two."""
 
 import math
 from collections import Counter, defaultdict

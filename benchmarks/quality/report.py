@@ -1,4 +1,4 @@
-"""Each generator beside markovify and its own unsteered text, on four corpora."""
+"""Each generator beside markovify, on four corpora."""
 
 import random
 from collections.abc import Callable, Iterator
@@ -53,12 +53,11 @@ def _rows(lab: Lab, name: str) -> Iterator[list[str]]:
     peer = markovify.NewlineText("\n".join(corpus.training), well_formed=False).compile()
     random.seed(0)
     samples = {"markovify": _sample(lambda _: peer.make_sentence(tries=100))}
-    for generator in Generator:
-        for polish in (0, 1):
-            asked = Request(generator=generator, model=name, polish=polish)
-            samples[f"`{generator}{'' if polish else ' --polish 0'}`"] = _sample(
-                lambda n, asked=asked: engine.ask(asked.model_copy(update={"random_seed": n})).text
-            )
+    for generator, polish in [(Generator.MARKOV, 0), *((each, 1) for each in Generator)]:
+        asked = Request(generator=generator, model=name, polish=polish)
+        samples[f"`{generator}{'' if polish else ' --polish 0'}`"] = _sample(
+            lambda n, asked=asked: engine.ask(asked.but(random_seed=n)).text
+        )
     real, scores = measures.of(corpus.held_out), {k: measures.of(v[0]) for k, v in samples.items()}
     base = scores["markovify"]
     for writer, got in {"Held-out sentences": real, **scores}.items():
@@ -76,4 +75,10 @@ def _rows(lab: Lab, name: str) -> Iterator[list[str]]:
 
 
 def report(lab: Lab) -> str:
-    return "\n\n".join(table([title, *_HEADER], _rows(lab, name)) for name, title in NAMES.items())
+    """Every measure is printed, and the first two are published."""
+    columns = []
+    for name, title in NAMES.items():
+        print(table([title, *_HEADER], rows := list(_rows(lab, name))), flush=True)
+        columns.append({writer: f"{gap}; {variety}" for writer, gap, variety, *_ in rows[2:]})
+    rows = ([writer, *(column[writer] for column in columns)] for writer in columns[0])
+    return table(["Gap closed; variety", *NAMES.values()], rows)

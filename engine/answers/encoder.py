@@ -1,4 +1,4 @@
-"""What a line means, as vectors. `benchmarks/pretraining/encoder.py` trains the same in torch.
+"""What a line means, as vectors. `benchmarks/pretraining/encoder` trains the same in torch.
 
 A line has one vector as a message and another as a reply. The product of a message's with a
 reply's is how well the reply fits.
@@ -48,7 +48,6 @@ class Vectors(NamedTuple):
     as_message: Floats
     as_reply: Floats
     as_opening: Floats  # its product with a reply's is how well that goes on from it
-    usual: Floats  # how near it is in meaning to any reply that the encoder knows
     rare: Floats  # how many of its words are not everyday ones
 
 
@@ -56,8 +55,6 @@ class Encoder:
     def __init__(self, stored: bytes) -> None:
         words, self._weights = unpack(stored)
         self._rows = Rows(words)
-        self.known_meanings = self._weights["known.meanings"]  # of some thousands of good replies
-        self.known_as_replies = self._weights["known.as_replies"]
 
     def understands(self, line: str) -> bool:
         """Whether it knows most of the words."""
@@ -84,8 +81,7 @@ class Encoder:
         heads = heads.reshape(len(rows), 4, -1).swapaxes(0, 1)
         meaning, as_message, as_reply, as_opening = heads / np.linalg.norm(heads, axis=2)[..., None]
         rare = [sum(not UNLISTED < row < _EVERYDAY for row in line) for line in rows]
-        usual = (meaning @ self.known_meanings.T).max(1)
-        return Vectors(meaning, as_message, as_reply, as_opening, usual, np.array(rare, np.float32))
+        return Vectors(meaning, as_message, as_reply, as_opening, np.array(rare, np.float32))
 
 
 def commonest(count: int) -> set[str]:

@@ -1,4 +1,4 @@
-"""The only file that touches TorchScript and int8 quantisation, which torch has deprecated."""
+"""Compiling the sampler with TorchScript and int8 quantisation, which torch has deprecated."""
 
 import io
 import platform

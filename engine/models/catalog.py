@@ -94,10 +94,8 @@ class Catalog:
         """The readable models, in the order in which they stand in as the default."""
         models = []
         for name in self.names():
-            try:
+            with suppress(PrattleError):  # asking for it by name gives the cause
                 models.append(self.get(name))
-            except PrattleError:
-                continue  # asking for it by name gives the cause
         chosen = self.default
         return sorted(models, key=lambda model: (model.name != chosen, model.demo, model.created))
 
@@ -119,9 +117,9 @@ class Catalog:
             f"{subject} {kind} part yet.", f"Add it with prattle train --only {kind}."
         )
 
-    def listing(self, preferred: str | None = None) -> list[tuple[str, Model | None, str]]:
+    def listing(self) -> list[tuple[str, Model | None, str]]:
         """Every name, with its model if that can be read, and a line about it."""
-        default = min(self.models(), key=lambda model: model.name != preferred, default=None)
+        default = next(iter(self.models()), None)
         lines: list[tuple[str, Model | None, str]] = []
         for name in self.names():
             try:

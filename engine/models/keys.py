@@ -1,4 +1,4 @@
-"""Every key's name. `docs/redis.md` says what each holds. Nothing takes a name apart again."""
+"""Every key's name. `docs/redis.md` says what each holds."""
 
 CATALOG = "prattle:catalog"
 IDENTITY = "prattle:store"

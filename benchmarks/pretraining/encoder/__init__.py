@@ -1,0 +1,1 @@
+"""Training the encoder that ships in the package."""
