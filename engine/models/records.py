@@ -74,6 +74,7 @@ class Speaker(Record):
     name: str  # as the corpus has it
     key: str  # as it is typed, and as it stands in keys
     messages: int
+    other_keys: tuple[str, ...] = ()  # of the corpus's other names for them
     tokens: int = 0  # this and the next: in a chain's tables
     contexts: tuple[int, ...] = ()
 

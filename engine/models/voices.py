@@ -129,7 +129,7 @@ def _weight(text: str) -> float:
 
 
 def _find(catalog: Catalog, name: str, listed: Sequence[Share]) -> Share:
-    """Without regard to accents and punctuation. A whole name comes before a part of one."""
+    """Without regard to accents and punctuation. A name comes before another name, or a part."""
     owner, slash, own = name.rpartition("/")
     if slash:
         model = catalog.get(owner)
@@ -140,6 +140,9 @@ def _find(catalog: Catalog, name: str, listed: Sequence[Share]) -> Share:
     speakers = [(share, share.speaker.key) for share in listed if share.speaker]
     for share, known in speakers:
         if known == key:
+            return share
+    for share in listed:
+        if share.speaker and key in share.speaker.other_keys:
             return share
     partly = [(share, known) for share, known in speakers if key and f"-{key}-" in f"-{known}-"]
     partly = [(share, known) for share, known in partly if share.model is partly[0][0].model]

@@ -14,6 +14,10 @@ Raw = Annotated[bool, Option("--raw", help="One continuous text: no cleaning, no
 Field = Annotated[str | None, Option(help="The column or field that holds the text.")]
 _FLAGS = {
     "raw": Raw,
+    "format": Annotated[
+        str | None,
+        Option(metavar="NAME", help="Such as script, chat, table or text. Default: detected."),
+    ],
     "field": Field,
     "where": Annotated[
         list[str] | None,

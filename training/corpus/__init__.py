@@ -2,7 +2,7 @@
 
 import hashlib
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from engine.models.records import Layout, Origin
@@ -21,6 +21,8 @@ class Corpus:
     """For each message, an index into `speakers`, or -1. Empty when there are no speakers."""
     files: tuple[int, ...] = ()
     """The number of each file's first message."""
+    other_names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Of those speakers whom the files also call otherwise."""
 
     @property
     def stream(self) -> bytes:

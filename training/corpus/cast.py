@@ -11,7 +11,7 @@ from engine.models.records import Speaker
 from training.corpus import Corpus
 
 MIN_MESSAGES, MAX_SPEAKERS = 10, 500
-_LONGEST_NAME = 60
+_LONGEST_NAME, _MOST_NAMES = 60, 8
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,12 @@ def cast_of(corpus: Corpus) -> Cast:
         key = next(
             k for k in keys if k not in speakers and (k == name.casefold() or k not in plain)
         )
-        speakers[key] = Speaker(name=name, key=key, messages=int(messages[number]))
+        others = corpus.other_names.get(corpus.speakers[number - 1], ())[-_MOST_NAMES:]
+        speakers[key] = Speaker(
+            name=name,
+            key=key,
+            messages=int(messages[number]),
+            other_keys=tuple(filter(None, map(speaker_key, others))),
+        )
         places[number] = len(speakers)
     return Cast(tuple(speakers.values()), places[said_by])

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 
 IRC_STYLES = "\x02\x03\x0f\x11\x16\x1d\x1e\x1f"
@@ -9,6 +10,7 @@ _COLOURS = re.compile(rf"\x1b\[[\d;:?]*[A-Za-z]|\x03(?:\d\d?(?:,\d\d?)?)?|[{IRC_
 # Marks that joined and ancient files leave behind, the no-break space of text copied from the web,
 # and the characters that Windows and the JIS standard read differently from the same bytes.
 _REPAIRS = dict.fromkeys("\0\x1a\ufeff", "") | dict(zip("\xa0－～∥￠￡￢", " −〜‖¢£¬", strict=True))
+_COMMAND = re.compile(r"\0((?:[!/$?.;%+=~-]|[a-z]{1,2}!)[a-z]{2,}+)(?![^\s\0@])", re.IGNORECASE)
 _UNCLEAN = ("\r", "\x1b", *IRC_STYLES, *_REPAIRS)
 
 
@@ -34,3 +36,15 @@ def _repaired(text: str, mark: str) -> str:
 
 def without_colours(text: str) -> str:
     return _COLOURS.sub("", text)
+
+
+def without_commands(texts: list[str]) -> list[str]:
+    """What is typed to a bot begins with ! or /, or with another sign and a word that recurs."""
+    found = Counter(_COMMAND.findall("\0".join(["", *texts])))
+    commands = {word for word, count in found.items() if word[0] in "!/" or count > 2}
+    if not commands:
+        return texts
+    firsts = (_COMMAND.match(f"\0{text}") for text in texts)
+    return [
+        "" if it and it[1] in commands else text for it, text in zip(firsts, texts, strict=True)
+    ]

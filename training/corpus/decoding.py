@@ -8,7 +8,7 @@ import chardet
 
 from engine.errors import PrattleError
 from training.corpus.cleaning import IRC_STYLES, without_colours
-from training.corpus.formats.reading import NoText
+from training.corpus.errors import NoText
 
 # Colour codes are control bytes, and would make a log look like a binary file.
 _STYLES_AS_SPACES = bytes.maketrans(IRC_STYLES.encode(), b" " * len(IRC_STYLES))
@@ -34,9 +34,10 @@ def check_encoding(name: str) -> None:
 def decode(data: bytes, encoding: str | None, *, keep_colours: bool) -> Text:
     coloured = any(code in data for code in b"\x1b" + IRC_STYLES.encode())
     masked = data.translate(_STYLES_AS_SPACES).replace(b"\x1b[", b" [") if coloured else data
-    found = chardet.detect(masked, max_bytes=len(masked), prefer_superset=True)
-    if not (encoding := encoding or found["encoding"]):
-        raise NoText(f"is not text ({found['mime_type']}). Save it as plain text, CSV or JSON.")
+    if not encoding:
+        found = chardet.detect(masked, max_bytes=len(masked), prefer_superset=True)
+        if not (encoding := found["encoding"]):
+            raise NoText(f"is not text ({found['mime_type']}). Save it as plain text, CSV or JSON.")
     label = "ASCII" if encoding == "Windows-1252" and data.isascii() else encoding
     text = Text(data, encoding, label)
     if keep_colours or not coloured:

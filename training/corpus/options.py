@@ -8,6 +8,8 @@ from pydantic import model_validator
 
 from engine.models.records import Record
 
+SPEAKER = "speaker"  # the one field that every format has for --where
+
 
 class Split(StrEnum):
     LINES = "lines"
@@ -16,6 +18,7 @@ class Split(StrEnum):
 
 class ReadOptions(Record):
     raw: bool = False
+    format: str | None = None
     field: str | None = None
     where: tuple[str, ...] = ()
     split: Split | None = None
@@ -25,9 +28,18 @@ class ReadOptions(Record):
 
     @model_validator(mode="after")
     def _raw_means_raw(self) -> Self:
-        if self.raw and (self.field or self.where or self.split):
-            raise ValueError("--raw keeps every byte, so it takes no --field, --where or --split.")
+        if self.raw and (self.format or self.field or self.where or self.split):
+            raise ValueError(
+                "--raw keeps every byte, so it takes no --format, --field, --where or --split."
+            )
+        if self.split and self.format not in (None, "text"):
+            raise ValueError("--split reads plain text, so it takes no other --format.")
         return self
+
+    @property
+    def overrules(self) -> bool:
+        """Whether a file is to be read otherwise than it would be."""
+        return bool(self.raw or self.split or self.format)
 
     @property
     def allowed(self) -> dict[str, set[str]]:

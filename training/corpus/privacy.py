@@ -12,7 +12,6 @@ _SAMPLE = 300  # messages
 _TALK = 0.3  # the least share of lines that begin as a chat's do; long messages take several
 _TIMED = re.compile(rf"\W{{0,2}}{stamps.DATE_AND_TIME}|.{{0,50}}\d:\d\d\b|<\S{{1,30}}> \S")
 _LABELLED = re.compile(r"([^:\n\t]{1,30}?)(?:: |\t| [|>] )\S")
-_VERSE = re.compile(stamps.VERSE)
 
 
 def is_private(genre: Genre, messages: Sequence[Message]) -> bool:
@@ -29,5 +28,5 @@ def _is_unread_chat(lines: Sequence[str]) -> bool:
     lines = list(filter(None, cleaned(lines)))
     labels = Counter(found[1] for found in map(_LABELLED.match, lines) if found)
     named = sum(count for _, count in labels.most_common(20) if count > 1)
-    timed = 0 if any(map(_VERSE.match, lines)) else sum(map(bool, map(_TIMED.match, lines)))
+    timed = 0 if stamps.are_verses(lines) else sum(map(bool, map(_TIMED.match, lines)))
     return max(named, timed) > _TALK * len(lines)

@@ -32,6 +32,7 @@ def _joint(line: str, following: str) -> str:
 def sentences(unwrapped: Iterable[str]) -> Iterator[str]:
     for paragraph in unwrapped:
         text = " ".join(paragraph.split()) if "  " in paragraph or "\t" in paragraph else paragraph
+        text = text.replace(" . . .", "...") if ". ." in text else text
         start = 0
         for end in SENTENCE_END.finditer(text):
             yield text[start : (start := end.end())].lstrip()

@@ -16,7 +16,8 @@ from pathlib import PurePosixPath
 from typing import IO, Any
 
 from engine.errors import PrattleError
-from training.corpus.exports import Export, exports_among
+from training.corpus.exports import exports_among
+from training.corpus.formats.reading import Export
 
 _ZIP_MAGIC = b"PK\3\4"
 MAX_BYTES = 1 << 30

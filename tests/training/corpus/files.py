@@ -5,7 +5,9 @@ import io
 import json
 import zipfile
 from pathlib import Path
+from unittest.mock import patch
 
+from training.corpus.limits import Reporter
 from training.corpus.loading import load
 from training.corpus.options import ReadOptions
 
@@ -36,7 +38,9 @@ def save(name, content):
 def corpus_of(name, content=None, **options):
     if content is not None:
         save(name, content)
-    return load([name], ReadOptions(**options), print)
+    # In this process, where the libraries are already loaded.
+    with patch("training.corpus.loading.confined", lambda work, say: work(Reporter(say))):
+        return load([name], ReadOptions(**options), print)
 
 
 def heard(name, content=None, **options):

@@ -9,7 +9,7 @@ import pytest
 from engine.errors import PrattleError
 from tests.training.corpus.files import corpus_of, heard, read, save, table, zipped
 from training.corpus import unpacking
-from training.corpus.formats import markup
+from training.corpus.formats.platforms import meta
 
 TALK = [("Ada", "the tide is out: bring boots"), ("Bo Li", "at 10:30 - or later"), ("Ada", "fine")]
 STAMPS = [
@@ -286,4 +286,4 @@ def test_whatsapp_s_attachments_are_not_learned_but_a_neighbour_is():
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
 def test_messenger_s_bytes_are_mended_however_an_editor_composed_them(form):
     stored = unicodedata.normalize(form, "It’s Zoë".encode().decode("latin-1"))
-    assert markup.meta(stored) == "It’s Zoë"
+    assert meta.mended(stored) == "It’s Zoë"

@@ -1,8 +1,12 @@
 """An entry is a row of a table or an object of JSON."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from training.corpus.formats import markup
+
+_HIDDEN = re.compile("\0")
 Entry = Mapping[str, Any]
 """Values by field name, as `plain` spells it. A value may be an entry or a list."""
 
@@ -16,18 +20,20 @@ def find(entry: Entry, name: str) -> Any:
 
 
 def as_text(value: Any) -> str:
-    """A list is a text in styled pieces, of which those that quote someone else are dropped."""
+    """A list is a text in styled pieces. Quotations and spoilers are dropped."""
     if isinstance(value, str):
         return value
     if isinstance(value, list):
-        return "".join(map(_piece, value))
+        return markup.without_spoilers("".join(map(_piece, value)), _HIDDEN)
     return "" if value is None or isinstance(value, dict) else str(value)
 
 
 def _piece(piece: Any) -> str:
     if not isinstance(piece, dict):
         return as_text(piece)
-    return "" if piece.get("type") == "blockquote" else as_text(piece.get("text"))
+    if (kind := piece.get("type")) in ("blockquote", "spoiler"):
+        return "\0" if kind == "spoiler" else ""
+    return as_text(piece.get("text"))
 
 
 def first_text(entry: Entry, names: Iterable[str]) -> str:
@@ -35,3 +41,7 @@ def first_text(entry: Entry, names: Iterable[str]) -> str:
         if text := as_text(find(entry, name)):
             return text
     return ""
+
+
+def texts_of(entry: Entry, names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(filter(None, (as_text(find(entry, name)) for name in names)))

@@ -4,19 +4,20 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from engine.models.records import Layout
-from training.corpus.formats.reading import Reading, unsigned
-from training.corpus.formats.text import Lines
+from training.corpus.formats.reading import File, Reading, unsigned
 from training.corpus.prose import unwrap
 
 _PARTINGS = ("%", "%%")
 _DASHES = ("--", "—", "―", "– ", "- ")
 
 
-def read(lines: Lines) -> Reading | None:
-    partings = sum(map(lines.sample.count, _PARTINGS))
-    if partings <= len(lines.sample) / (50 if partings > 1 else 10):
-        return None
-    blocks = groupby(filter(None, lines), lambda line: line in _PARTINGS)
+def is_own(file: File) -> bool:
+    partings = sum(map(file.sample.count, _PARTINGS))
+    return partings > len(file.sample) / (50 if partings > 1 else 10)
+
+
+def read(file: File) -> Reading:
+    blocks = groupby(filter(None, file.lines()), lambda line: line in _PARTINGS)
     sayings = (_saying(list(block)) for is_parting, block in blocks if not is_parting)
     return Reading("fortune file", Layout.LINES, unsigned(sayings))
 

@@ -7,10 +7,10 @@ from typing import Any, TextIO
 
 import ijson
 
-from training.corpus.formats.reading import Opener, Unreadable
+from training.corpus.errors import Unreadable
+from training.corpus.formats.reading import File
 from training.corpus.options import plain
 
-MAX_DEPTH = 100
 _ASSIGNMENT = r"\s*(?:window\.YTD|Grailbird)\.[\w.]+\s*="  # Twitter wraps its JSON in a script
 START = re.compile(rf'{_ASSIGNMENT}|\s*(\[\s*)?\{{\s*"[^"\n]*"\s*:|\s*\[\s*"')
 _SURROGATES = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
@@ -18,17 +18,18 @@ Path = list[str | None]
 """From the root: the key of each object, and none for each list."""
 
 
-def begins_well(open_text: Opener) -> bool:
+def begins_well(file: File) -> bool:
     try:
-        return bool(list(islice(values(open_text), 200)))
+        return bool(list(islice(values(file), 200)))
     except Unreadable:
         return False
 
 
-def objects(open_text: Opener, depth: int) -> Iterator[dict[str, Any]]:
-    level, key = 0, ""
+def objects(file: File, depth: int, shared: str = "") -> Iterator[dict[str, Any]]:
+    """Those at a depth. Each begins with the `shared` field of the object that holds their list."""
+    level, key, given = 0, "", dict[str, Any]()
     building: list[Any] = []  # an object at the depth, and what is open inside it
-    for event, value in _events(open_text):
+    for event, value in _events(file):
         if event == "map_key":
             key = value.strip().casefold()
         elif event in ("end_map", "end_array"):
@@ -37,21 +38,25 @@ def objects(open_text: Opener, depth: int) -> Iterator[dict[str, Any]]:
                 yield done
         else:
             if opens := event in ("start_map", "start_array"):
-                _check_depth(level := level + 1)
+                level += 1
                 value = {} if event == "start_map" else []
             if building:
                 if isinstance(parent := building[-1], dict):
                     parent[key] = value
                 else:
                     parent.append(value)
-            if opens and (building or (level == depth and event == "start_map")):
-                building.append(value)
+                if opens:
+                    building.append(value)
+            elif event == "start_map" and level == depth:
+                building.append(dict(given))
+            elif shared and level == depth - 2 and (opens or key == shared):
+                given = {} if opens else {shared: value}
 
 
-def values(open_text: Opener) -> Iterator[tuple[Path, Any]]:
+def values(file: File) -> Iterator[tuple[Path, Any]]:
     """Each scalar with its path, and none for each object and list. The path changes in place."""
     path: Path = []
-    for event, value in _events(open_text):
+    for event, value in _events(file):
         if event == "map_key":
             path[-1] = plain(value)
         elif event in ("end_map", "end_array"):
@@ -60,17 +65,11 @@ def values(open_text: Opener) -> Iterator[tuple[Path, Any]]:
             yield path, value
             if event in ("start_map", "start_array"):
                 path.append(None)
-                _check_depth(len(path))
 
 
-def _check_depth(depth: int) -> None:
-    if depth > MAX_DEPTH:
-        raise Unreadable(f"is nested more than {MAX_DEPTH} deep.")
-
-
-def _events(open_text: Opener) -> Iterator[tuple[str, Any]]:
-    text = open_text()
-    if assignment := re.match(_ASSIGNMENT, open_text().read(200)):
+def _events(file: File) -> Iterator[tuple[str, Any]]:
+    text = file.open()
+    if assignment := re.match(_ASSIGNMENT, file.head[:200]):
         text.read(assignment.end())
     try:
         yield from ijson.basic_parse(_Utf8(text), multiple_values=True, allow_comments=True)

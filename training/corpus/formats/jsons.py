@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from training.corpus.exports import Export
-from training.corpus.formats import fields, json_streams, platforms, records
+from training.corpus.errors import NoText, Unreadable
+from training.corpus.formats import columns, json_streams, platforms, records
+from training.corpus.formats.columns import USUAL_NAMES
+from training.corpus.formats.descriptions import Schema
 from training.corpus.formats.entries import Entry
-from training.corpus.formats.fields import USUAL_NAMES
 from training.corpus.formats.json_streams import Path
-from training.corpus.formats.platforms import Platform
-from training.corpus.formats.reading import NoText, Opener, Reading, Unreadable
-from training.corpus.options import ReadOptions, plain
+from training.corpus.formats.reading import File, Reading
+from training.corpus.options import plain
 
+SUFFIXES = (".json", ".jsonl", ".ndjson")
 _SURVEY_VALUES = 20_000
 _ONLY = "text"  # the field name for strings that have none
 
@@ -26,43 +27,58 @@ class _Place:
     listed: bool = False  # as the strings of a list
 
 
-def read(open_text: Opener, options: ReadOptions, export: Export | None) -> Reading:
-    wanted = options.field and plain(options.field).rpartition(".")[2]
-    survey = _Survey(open_text, (wanted,) if wanted else USUAL_NAMES)
-    depth, platform = survey.platform() or (0, None)
-    if platform and (not wanted or plain(options.field or "") in survey.keys[depth]):
-        entries = _entries(open_text, depth, survey.wrapper(depth, platform.text_fields))
-        known = {*platform.text_fields, *platform.speaker}
-    elif export and not wanted:  # an empty thread: its title is no message
-        raise NoText(f"has no messages in the form of a {export.platform} export.")
+def is_own(file: File) -> bool:
+    if file.suffix in SUFFIXES:
+        return True
+    return bool(json_streams.START.match(file.head)) and (
+        not file.suffix or json_streams.begins_well(file)
+    )
+
+
+def read(file: File) -> Reading:
+    field = plain(file.options.field or "")
+    wanted = field.rpartition(".")[2]
+    survey = _Survey(file, (wanted,) if wanted else USUAL_NAMES)
+    depth, schema = survey.schema() or (0, None)
+    if schema and (not wanted or field in survey.keys[depth]):
+        entries = _entries(file, depth, survey.wrapper(depth, schema.text_fields))
+        known = {*schema.text_fields, *schema.speaker, *schema.account}
+        return records.read(schema, _having(known, entries), file)
+    if file.export and not wanted:  # an empty thread: its title is no message
+        raise NoText(f"has no messages in the form of a {file.export.platform} export.")
+    place = survey.text_place(wanted)
+    present = {*survey.keys[place.depth], *survey.keys[place.depth - 1]}
+    outer = {key for depth, keys in survey.keys.items() if depth < place.depth for key in keys}
+    if place.listed:
+        entries = _listed(file, place)
     else:
-        place = survey.text_place(wanted)
-        known = {place.field}
-        if place.listed:
-            entries = _listed(open_text, place)
-        else:
-            entries = _entries(open_text, place.depth, survey.wrapper(place.depth, known))
-        present = [*survey.keys[place.depth], *survey.keys[place.depth - 1]]
-        platform = fields.describe(f"JSON, field {place.field}", place.field, present)
-    # Other objects lie at the same depth as the messages: members, channels, settings.
-    messages = (entry for entry in entries if not known.isdisjoint(entry))
-    return records.read(platform, messages, options, export.people if export else {})
+        shared = min(survey.keys[place.depth - 2] & {"character", "speaker"}, default="")
+        entries = _entries(file, place.depth, survey.wrapper(place.depth, {place.field}), shared)
+    entries = _having({place.field}, entries)
+    return records.read_unknown(
+        f"JSON, field {place.field}", place.field, entries, file, present, outer
+    )
+
+
+def _having(fields: set[str], entries: Iterator[Entry]) -> Iterator[Entry]:
+    """Other objects lie at the same depth as the messages: members, channels, settings."""
+    return (entry for entry in entries if not fields.isdisjoint(entry))
 
 
 class _Survey:
     """What the first values show. It reads on until it has met words under one of the `names`."""
 
-    def __init__(self, open_text: Opener, names: tuple[str, ...]) -> None:
+    def __init__(self, file: File, names: tuple[str, ...]) -> None:
         self._names = names
         self.keys: defaultdict[int, set[str]] = defaultdict(set)  # at each depth
         self._holders: defaultdict[_Place, set[str | None]] = defaultdict(set)  # the keys above
         self._volume: Counter[_Place] = Counter()
         self._wordy: Counter[_Place] = Counter()  # in characters too
-        self._count: Counter[_Place] = Counter()
-        self._prose: Counter[_Place] = Counter()  # of that count
-        values = json_streams.values(open_text)
+        self._prose: Counter[_Place] = Counter()  # in values
+        self._samples: defaultdict[str, list[str]] = defaultdict(list)  # by field
+        values = json_streams.values(file)
         while sum(self._note(*found) for found in islice(values, _SURVEY_VALUES)):
-            if self.platform() or any(place.field in names for place in self._wordy):
+            if self.schema() or any(place.field in names for place in self._wordy):
                 break
 
     def _note(self, path: Path, value: Any) -> int:
@@ -71,19 +87,20 @@ class _Survey:
         if isinstance(value, str):
             place = _place(path)
             self._volume[place] += len(value) + 1
-            self._count[place] += 1
             self._holders[place].add(path[-2] if len(path) > 1 else None)
-            if fields.is_wordy(value):
+            if columns.is_wordy(value):
                 self._wordy[place] += len(value)
-                self._prose[place] += fields.is_prose(value)
+                self._prose[place] += columns.is_prose(value)
+                if len(sample := self._samples[place.field]) < columns.SAMPLE:
+                    sample.append(value)
         return 1
 
-    def platform(self) -> tuple[int, Platform] | None:
+    def schema(self) -> tuple[int, Schema] | None:
         """The outermost entries that are a platform's, and their depth."""
         for depth in sorted(self.keys):
             outer = {f"../{key}" for key in self.keys[depth - 1] | self.keys[depth - 2]}
-            if platform := platforms.recognise(self.keys[depth] | outer):
-                return depth, platform
+            if schema := platforms.recognise(self.keys[depth] | outer):
+                return depth, schema
         return None
 
     def wrapper(self, depth: int, names: set[str]) -> str | None:
@@ -91,15 +108,15 @@ class _Survey:
         holders = {key for name in names for key in self._holders[_Place(depth, name)]}
         return next(iter(holders)) if len(holders) == 1 else None
 
-    def text_place(self, wanted: str | None) -> _Place:
+    def text_place(self, wanted: str) -> _Place:
         wordy: Counter[str] = Counter()
         for place, size in self._wordy.items():
             wordy[place.field] += size
         # An export may have a short `text` of its own beside the messages' `content`.
         usual = sorted(set(wordy) & set(self._names), key=lambda name: (-wordy[name], name))
         present = usual[:1] or [place.field for place in self._volume]
-        prose = {it.field for it, count in self._prose.items() if 2 * count > self._count[it] > 1}
-        field = fields.choose(wanted, present, [name for name, _ in wordy.most_common()], prose)
+        samples = {name: self._samples[name] for name, _ in wordy.most_common()}
+        field = columns.text_column(wanted, present, samples)
         # Deeper fields of the same name repeat or decorate the message: quotes, embeds, entities.
         sizes = {place: size for place, size in self._volume.items() if place.field == field}
         most = max(sizes.values())
@@ -112,7 +129,7 @@ class _Survey:
     def _outranks(self, outer: _Place, inner: _Place) -> bool:
         """Whether `inner` may be only a detail of entries whose own text is `outer`."""
         more = self._prose[outer] >= self._prose[inner] or self._wordy[outer] > self._wordy[inner]
-        is_text = fields.may_hold_messages(outer.field) and self._prose[outer] > 1
+        is_text = columns.may_hold_messages(outer.field) and self._prose[outer] > 1
         return outer.depth < inner.depth and is_text and more
 
 
@@ -122,17 +139,17 @@ def _place(path: Path) -> _Place:
     return _Place(len(path), next((key for key in reversed(path) if key is not None), _ONLY), True)
 
 
-def _listed(open_text: Opener, place: _Place) -> Iterator[Entry]:
-    for path, value in json_streams.values(open_text):
+def _listed(file: File, place: _Place) -> Iterator[Entry]:
+    for path, value in json_streams.values(file):
         if len(path) == place.depth and isinstance(value, str) and _place(path) == place:
             yield {place.field: value}
 
 
-def _entries(open_text: Opener, depth: int, wrapper: str | None) -> Iterator[Entry]:
+def _entries(file: File, depth: int, wrapper: str | None, shared: str = "") -> Iterator[Entry]:
     """The objects whose fields are at a depth. A wrapped one gains its wrapper's fields."""
     if wrapper is None:
-        yield from json_streams.objects(open_text, depth)
+        yield from json_streams.objects(file, depth, shared)
         return
-    for outer in json_streams.objects(open_text, depth - 1):
+    for outer in json_streams.objects(file, depth - 1):
         if isinstance(inner := outer.pop(wrapper, None), dict):
             yield {**outer, "../type": outer.get("type"), **inner}

@@ -1,97 +1,130 @@
-"""Chats saved as text. Each kind is a description of its lines."""
+"""Chats saved as text: any log of times, names and what was said."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
 from engine.models.records import Layout
-from training.corpus.formats import markup, stamps, whatsapp
-from training.corpus.formats.platforms import DISCORD_NOTICES, DISCORD_POLICY
-from training.corpus.formats.reading import Genre, Message, Opener, Reading
-from training.corpus.formats.scripts import NAME, are_people
+from training.corpus.errors import Unreadable
+from training.corpus.formats import labels, platforms, stamps
+from training.corpus.formats.descriptions import Log
+from training.corpus.formats.reading import Account, File, Genre, Label, Message, Reading
+
+_TOP = 300  # lines
+_PLACEHOLDER = re.compile(
+    r"\[[^\W\d]{2,14}(?: \w+)?\]|☎.*"  # LINE's
+    r"|(?:사진|동영상|이모티콘|음성메시지)(?: \d+장)?|삭제된 메시지입니다\."  # KakaoTalk's
+    r'|(?:Reacted to|Removed a .{1,8} reaction from) ".*'  # Zoom's
+)
+_DECORATION = re.compile(r'\((?:이모티콘|emoticon_)[^()]*\)|\AReplying to ".*"\n')
+_DAY = re.compile(
+    rf"[\W_]*(?:[^\W\d]{{2,9}},? )?{stamps.FULL_DATE}\W{{0,3}}(?:[^\W\d]{{1,9}})?[\W_]*"
+    rf"|{stamps.ANY}"
+)
 
 
-@dataclass(frozen=True)
-class _Log:
-    name: str
-    entry: re.Pattern[str]
-    """Matches a line that begins a message or a notice. A message has a `speaker`, then a text."""
-    spoken: float
-    """The least share of the entries that are messages."""
-    wraps: bool = False
-    """Whether other lines belong to the entry above them."""
-    unmark: Callable[[str], str] = str
-    heading: str = ""
-    """What it begins with."""
-    remark: str = ""
-
-
-def _without_discord_extras(text: str) -> str:
-    text = _EXTRAS.split(text)[0]
-    return "" if re.fullmatch(DISCORD_NOTICES, text.strip()) else markup.discord(text)
+def _typed(text: str) -> str:
+    """LINE puts a message of several lines in quotes."""
+    if "\n" in text and text[0] == text[-1] == '"':
+        text = text[1:-1].replace('""', '"')
+    return "" if _PLACEHOLDER.fullmatch(text) else _DECORATION.sub("", text)
 
 
 _NICK = r"[ ~&@%+]?(?P<speaker>[^\s<>/=*:-][^\t<>=]{0,39})"
-_EXTRAS = re.compile(r"(?m)^(?:\{(?:Attachments|Embed|Stickers|Reactions|Forwarded.*)\}|={20,})$")
-_LOGS = (
-    _Log(
-        "Discord chat",
-        re.compile(r"\[(?=[^\]]*\d[:.]\d\d)[^\]]{8,40}\] (?P<speaker>.+?)(?: \(pinned\))?$"),
-        spoken=1,
-        wraps=True,
-        unmark=_without_discord_extras,
-        heading=r"={20,}\nGuild: ",
-        remark=DISCORD_POLICY,
-    ),
-    _Log(
+_NAME = r"(?P<speaker>[^\s\[\]:][^\[\]:]{0,39}?)"
+_TO_ALL = r" +[Tt]o +(?:Everyone|All\b[^:]*)"  # as Zoom has it
+_SHAPES = (
+    Log(
         "IRC log",
-        re.compile(
-            rf"(?:{stamps.ANY}\s+|(?=< ?\S+>))<{_NICK}>(?:\s|$)(?!.*</\w+>$)|{stamps.ANY}\s"
-            r"|(?:-{2,3}|\*{1,4}|={3}|-!-|-->|<--)\s|Session \w+:"
-        ),
+        rf"(?:{stamps.ANY}\s+|(?=< ?\S+>))<{_NICK}>(?:\s|$)(?!.*</\w+>$)|{stamps.ANY}\s"
+        r"|(?:-{2,3}|\*{1,4}|={3}|-!-|-->|<--)\s|Session \w+:",
         spoken=0.02,
+        wraps=False,
     ),
-    _Log("IRC log", re.compile(rf"{stamps.DATE} {stamps.TIME}\t(?:{_NICK}|\W*?)\t"), spoken=0.02),
-    _Log("WhatsApp chat", whatsapp.ENTRY, spoken=0.1, wraps=True, unmark=whatsapp.written),
-    _Log(
+    Log("chat log", rf"{stamps.ANY}\t(?:{_NICK}(?<!:)\t)?", spoken=0.02, unmark=_typed),
+    *platforms.described(Log),
+    Log(
         "chat log",
-        re.compile(rf"{stamps.ANY}\s+(?:- )?(?:(?P<speaker>{NAME}|\w[\w.-]*): )?"),
-        spoken=0.6,
-        wraps=True,
+        rf"{stamps.ANY}[,:]?\s+(?:[-|] )?(?:(?![^:]*\((?i:privately|direct message)\))(?:From +)?"
+        rf"(?P<speaker>[^:]{{1,90}}?(?={_TO_ALL}| +: )|{labels.NAME}|\w[\w.-]*)"
+        rf"(?:{_TO_ALL})? *:(?:\s|$))?",
+        unmark=_typed,
+    ),
+    Log("chat log", rf"\[{_NAME}\] (?=\[){stamps.ANY} ", unmark=_typed),
+    Log("chat log", rf"{stamps.ANY} (?:- )?{_NAME}:?$", is_heading=True),
+    Log(
+        "chat log",
+        rf"{_NAME}(?: [—–-] |,? (?=\[)|\s+(?=\S+ [AP]M$))(?:\w+ at )?{stamps.ANY}$",
+        is_heading=True,
     ),
 )
 
 
-def read(open_text: Opener, head: str) -> Reading | None:
-    sample = [line for line in head.split("\n", 500)[:500] if line.strip()]
-    for log in _LOGS:
-        if re.match(log.heading, head.lstrip()) and _fits(log, sample):
-            messages = _messages(log, open_text())
-            return Reading(log.name, Layout.LINES, messages, Genre.CHAT, log.remark)
-    return None
+def is_own(file: File) -> bool:
+    return _fitting(file) is not None
 
 
-def _fits(log: _Log, sample: Sequence[str]) -> bool:
-    entries = [entry for line in sample if (entry := log.entry.match(line.lstrip()))]
-    speakers = [entry["speaker"] for entry in entries if entry["speaker"]]
-    if not speakers or len(speakers) < log.spoken * len(entries) or not are_people(speakers):
-        return False
-    from_the_top = log.wraps and len(entries) > 1 and any(map(log.entry.match, sample[:3]))
-    return bool(log.heading) or len(entries) > (0.02 if from_the_top else 0.7) * len(sample)
+def read(file: File) -> Reading:
+    log = _fitting(file) or max(_SHAPES, key=lambda it: _cast(it, file.lines()).total())
+    if not any(found and found["speaker"] for found in map(log.entry.match, file.lines())):
+        raise Unreadable(
+            "has no lines with a time and a name. For NAME: alone, use --format script."
+        )
+    return Reading(log.name, Layout.LINES, _messages(log, file.open()), Genre.CHAT, log.remark)
 
 
-def _messages(log: _Log, lines: Iterable[str]) -> Iterator[Message]:
+def _fitting(file: File) -> Log | None:
+    """The first shape that explains most lines, or else the one that finds most messages."""
+    lines = list(filter(None, file.sample))
+    top, likely = lines[:_TOP], dict[Log, int]()
+    for log in (it for it in _SHAPES if re.match(it.opening, file.head.lstrip())):
+        if not (entries := _entries_in(log, top)):
+            continue
+        if 2 * (cast := _cast(log, top)).total() > entries and _are_speakers(log, cast, entries):
+            return log
+        if _are_speakers(log, cast := _cast(log, lines), _entries_in(log, lines) or len(lines)):
+            likely[log] = cast.total()  # a group may open with hundreds of notices
+    most = max(likely.values(), default=0)
+    return next((log for log, messages in likely.items() if messages >= 0.8 * most), None)
+
+
+def _entries_in(log: Log, lines: Sequence[str]) -> int:
+    """How many lines begin a message or a notice, or 0 if that is too few for such a log."""
+    entries = sum(map(bool, map(log.entry.match, lines)))
+    from_the_top = log.wraps and entries > 1 and any(map(log.entry.match, lines[:6]))
+    if log.is_heading and entries > 0.6 * len(lines):
+        return 0
+    return entries if log.opening or entries > (0.02 if from_the_top else 0.7) * len(lines) else 0
+
+
+def _cast(log: Log, lines: Iterable[str]) -> Counter[str]:
+    cast = labels.cast_of(log.entry, lines)
+    return Counter({name: count for name, count in cast.items() if name})
+
+
+def _are_speakers(log: Log, cast: Counter[str], entries: int) -> bool:
+    is_talk = len(cast) > 1 and labels.recurs(cast)
+    is_mostly_said = cast.total() >= log.spoken * entries
+    if log.is_heading:
+        return is_talk and labels.are_people(cast)
+    return (is_mostly_said or (is_talk and log.spoken < 0.5)) and labels.are_people(cast)
+
+
+def _messages(log: Log, lines: Iterable[str]) -> Iterator[Message]:
     for speaker, parts in _entries(log, lines):
         yield speaker, log.unmark("\n".join(parts).strip()) if speaker else ""
 
 
-def _entries(log: _Log, lines: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
-    speaker, parts = "", list[str]()
+def _entries(log: Log, lines: Iterable[str]) -> Iterator[tuple[Label, list[str]]]:
+    speaker: Label = ""
+    parts, match, has_ids = list[str](), log.entry.match, "id" in log.entry.groupindex
     for line in lines:
-        if entry := log.entry.match(line.lstrip(" \ufeff")):
+        if entry := match(line.lstrip(" \ufeff")):
             if parts:
                 yield speaker, parts
             speaker, parts = entry["speaker"] or "", [entry.string[entry.end() :].rstrip()]
-        elif log.wraps and parts:
-            parts.append(line.rstrip())
+            if has_ids and entry["id"]:
+                speaker = Account(entry["id"], entry["speaker"])
+        elif log.wraps and parts and not _DAY.fullmatch(line := line.strip()):
+            parts.append(line)
     yield speaker, parts

@@ -3,8 +3,7 @@
 import re
 
 from engine.models.records import Layout
-from training.corpus.formats.reading import Reading, unsigned
-from training.corpus.formats.text import Lines
+from training.corpus.formats.reading import File, Reading, unsigned
 
 _SECTION = (
     r"(?:pre-?|post-?)?(?:verse|chorus|bridge|intro|outro|hook|refrain|instrumental|interlude"
@@ -17,12 +16,14 @@ _TIMING = re.compile(r"[\[<]\d\d:\d\d[.:]\d{2,3}[\]>]")
 _TIMED_LINE = re.compile(r"\[\d\d:\d\d\.\d{2,3}\]")
 
 
-def read(lines: Lines) -> Reading | None:
-    sample = list(filter(None, lines.sample[:500]))
+def is_own(file: File) -> bool:
+    sample = list(filter(None, file.sample[:500]))
     tags, timed = (sum(map(bool, map(it.match, sample))) for it in (_SECTION_TAG, _TIMED_LINE))
-    if tags <= 0.02 * len(sample) and timed <= 0.5 * len(sample):
-        return None
-    return Reading("lyrics", Layout.LINES, unsigned(map(_sung, filter(None, lines))))
+    return tags > 0.02 * len(sample) or timed > 0.5 * len(sample)
+
+
+def read(file: File) -> Reading:
+    return Reading("lyrics", Layout.LINES, unsigned(map(_sung, filter(None, file.lines()))))
 
 
 def _sung(line: str) -> str:

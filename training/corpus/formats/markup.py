@@ -2,23 +2,18 @@
 
 import html
 import re
-import unicodedata
-from collections.abc import Mapping
 
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _ENTITY = re.compile(r"&#?\w+;")
 _QUOTED = re.compile(r"^>>> (?s:.*)|^> .*\n?", re.MULTILINE)
 _CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
 _EMPHASIS = re.compile(
-    r"(?<![\w\\*])(\*{1,3}|_{1,2}|~~?|\|\||`)(?![\s*_])(.{1,500}?)(?<![\s\\*_])\1(?![\w*])"
+    r"(?<![\w\\*])(\*{1,3}|_{1,2}|~~?|`)(?![\s*_])(.{1,500}?)(?<![\s\\*_])\1(?![\w*])"
 )
 _LABELLED_LINK = re.compile(r"\[([^\[\]\n]*)\]\(<?((?:\w+:|/)(?:[^()\s]|\([^()\s]*\))*)[^()\n]*\)")
 _HEADING = re.compile(r"^(?:#{1,6}|-#) ", re.MULTILINE)
 _ESCAPED = re.compile(r"\\([*_~`#>^\[\]().-])")
-_DISCORD_ID = re.compile(r" ?<(?:@[!&]?|#|t:|/[\w -]+:)\d+(?::\w)?>")
-_SLACK_TAG = re.compile(r"<([@#!]?)([^<>|]*)(?:\|@?([^<>]*))?>")
-_REDDIT_QUOTED = re.compile(r"^ *>(?!!).*(?:\n.+)*\n*", re.MULTILINE)  # to the paragraph's end
-_REDDIT_MARKS = re.compile(r">!|!<|!\[\w+\]\([^()]*\)|\u200b|\^(?=[\w(])|^[*-] ", re.MULTILINE)
+_WITH_A_HOLE = re.compile(r"(?<![^.!?\n])[^.!?\n\0]*+\0[^.!?\n]*[.!?]*")
 
 
 def without_direction_marks(text: str) -> str:
@@ -34,10 +29,16 @@ def without_quotes(text: str) -> str:
     return _QUOTED.sub("", text) if "> " in text else text
 
 
+def without_spoilers(text: str, spoiler: re.Pattern[str]) -> str:
+    """The rest of its sentence goes too, which would have a hole."""
+    holed, count = spoiler.subn("\0", text)
+    return _WITH_A_HOLE.sub("", holed) if count else text
+
+
 def chat_markdown(text: str) -> str:
     """A link's address is set beside its label, to be left out and counted like any other."""
     text = without_quotes(text)
-    if re.search(r"[*_~|`\\#\]]", text):
+    if re.search(r"[*_~`\\#\]]", text):
         text = _LABELLED_LINK.sub(_label_and_address, _CODE_BLOCK.sub("", text))
         text = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", _HEADING.sub("", text)))  # one in another
         text = _ESCAPED.sub(r"\1", text)
@@ -46,31 +47,3 @@ def chat_markdown(text: str) -> str:
 
 def _label_and_address(link: re.Match[str]) -> str:
     return link[1] if link[2].startswith("/") else f"{link[1]} <{link[2]}>"
-
-
-def discord(text: str) -> str:
-    return chat_markdown(_DISCORD_ID.sub("", text) if "<" in text else text)
-
-
-def slack(text: str, people: Mapping[str, str]) -> str:
-    def spell(tag: re.Match[str]) -> str:
-        sign, target, label = tag.groups("")
-        if not sign:
-            return f"{label} <{target}>" if label and label not in target else f"<{target}>"
-        name = people.get(target, label) or (target if sign == "!" else "")
-        return name and ("#" if sign == "#" else "@") + name
-
-    return chat_markdown(without_entities(_SLACK_TAG.sub(spell, text)))
-
-
-def reddit(text: str) -> str:
-    text = without_entities(without_entities(text))  # dumps escape what the editor escaped
-    return chat_markdown(_REDDIT_MARKS.sub("", _REDDIT_QUOTED.sub("", text)))
-
-
-def meta(text: str) -> str:
-    """Messenger and Instagram write each byte of UTF-8 as a character."""
-    try:
-        return unicodedata.normalize("NFC", text).encode("latin-1").decode()
-    except UnicodeError:
-        return text

@@ -1,13 +1,12 @@
 """Files that would train into junk: what each is, and what to bring instead."""
 
 import re
-from collections.abc import Sequence
 
-from training.corpus.formats import stamps
-from training.corpus.formats.reading import NoText, Unreadable
+from training.corpus.errors import NoText
+from training.corpus.formats import platforms
+from training.corpus.formats.descriptions import Unread
 
 _AS_TABLE = "Save its text as CSV or JSON Lines."
-_AS_JSON = "Export it again, choosing JSON."
 _BINARY = {
     rb"PAR1[\x00-\x1f]": f"a Parquet table. {_AS_TABLE}",
     rb"ARROW1\x00": f"an Arrow table. {_AS_TABLE}",
@@ -19,29 +18,17 @@ _BINARY = {
     rb"!BDN.{4}SM": f"an Outlook mailbox. {_AS_TABLE}",
 }
 _HEADER = r"[\w-]+: .*\n(?:[ \t].*\n)*"
-_TEXT = {
-    rf"From \S+ .*\d{{4}}.*\n(?:{_HEADER}){{2}}": f"an mbox mailbox. {_AS_TABLE}",
-    rf"(?:{_HEADER})+?(?i:Message-ID|MIME-Version): ": f"an e-mail. {_AS_TABLE}",
-    r'\{\s*"state_size":|"?\[\s*\[\s*\[\s*\\?"___BEGIN__': (
-        "a markovify model. Bring the text that it was made from."
+_TEXTS = (
+    Unread(rf"From \S+ .*\d{{4}}.*\n(?:{_HEADER}){{2}}", f"an mbox mailbox. {_AS_TABLE}"),
+    Unread(rf"(?:{_HEADER})+?(?i:Message-ID|MIME-Version): ", f"an e-mail. {_AS_TABLE}"),
+    Unread(
+        r'\{\s*"state_size":|"?\[\s*\[\s*\[\s*\\?"___BEGIN__',
+        "a markovify model. Bring the text that it was made from.",
     ),
-    r"BEGIN:VCARD": "a vCard of contacts, and holds no messages. Bring a chat's export.",
-    r"BEGIN:VCALENDAR": f"an iCalendar file. {_AS_TABLE}",
-    r"window\.YTD\.(?!tweets?\.)": (
-        "a part of a Twitter/X archive that is not your public posts. Bring data/tweets.js."
-    ),
-}
-_PAGES = {
-    r'class="chatlog': f"DiscordChatExporter's HTML. {_AS_JSON}",
-    r'class="message (?:default|service)': f"Telegram's HTML export. {_AS_JSON}",
-    r'class="[^"]*\b(?:_a6-[gh]|_3-96 _2let)\b': f"Messenger's or Instagram's HTML. {_AS_JSON}",
-}
-_STAMPED = re.compile(
-    rf"\u200e?(?:{stamps.ANY}(?!\w)|[\[(]?(?:{stamps.DATE_AND_TIME}"
-    r"|\d{4}[./-]\d\d[./-]\d\d|\d\d?[./-]\d\d?[./-]\d\d(?:\d\d)?\b|1\d{9}(?:\d{3})?\b))"
+    Unread(r"BEGIN:VCARD", "a vCard of contacts, and holds no messages. Bring a chat's export."),
+    Unread(r"BEGIN:VCALENDAR", f"an iCalendar file. {_AS_TABLE}"),
+    *platforms.described(Unread),
 )
-_VERSE = re.compile(stamps.VERSE)
-_MARKUP = re.compile(r"</?[A-Za-z!?][^<>]*>$|<[A-Za-z!?].*(?:</[\w:-]+|/)>$|\\[a-z]+[{\[]")
 
 
 def check_binary(data: bytes) -> None:
@@ -51,29 +38,12 @@ def check_binary(data: bytes) -> None:
 
 
 def check_head(head: str) -> None:
-    for signature, what in _TEXT.items():
-        if re.match(signature, head.lstrip()[:8192]):
-            raise NoText(f"is {what}")
+    for unread in _TEXTS:
+        if not unread.is_page and re.match(unread.sign, head.lstrip()[:8192]):
+            raise NoText(f"is {unread.what}")
 
 
 def check_page(html: str) -> None:
-    for signature, what in _PAGES.items():
-        if re.search(signature, html):
-            raise NoText(f"is {what}")
-
-
-def check_plain(sample: Sequence[str]) -> None:
-    """Stop at text that no reader knew, but that is not plain either."""
-    lines = list(filter(None, sample))
-    lines = lines[:: len(lines) // 1000 * 2 + 1]  # an odd step, since times and words may alternate
-    stamped = sum(map(bool, map(_STAMPED.match, lines)))
-    if 2 * stamped >= max(4, len(lines)) and not any(map(_VERSE.match, sample)):
-        problem = "begin with a timestamp, but it is no chat or subtitle format that is read"
-    elif 2 * sum(map(bool, map(_MARKUP.match, lines))) > len(lines):
-        problem = "are markup, but not HTML or MediaWiki XML"
-    else:
-        return
-    raise Unreadable(
-        f"is not plain text: most of its lines {problem}. Bring only the words, as text, CSV or "
-        "JSON, or add --split lines to learn it as it is."
-    )
+    for unread in _TEXTS:
+        if unread.is_page and re.search(unread.sign, html):
+            raise NoText(f"is {unread.what}")

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from engine.models.records import Layout
+from training.corpus.errors import Unreadable
+from training.corpus.formats.directions import spoken
+from training.corpus.formats.labels import LABEL
 from training.corpus.formats.markup import without_direction_marks, without_entities
-from training.corpus.formats.reading import Genre, Message, Opener, Reading, Unreadable
-from training.corpus.formats.scripts import LABEL, without_directions
+from training.corpus.formats.reading import File, Genre, Message, Reading
 from training.corpus.prose import sentences, unwrap
 
 _STARTS = {
@@ -17,6 +19,7 @@ _STARTS = {
 }
 _NAMES = {"vtt": "WebVTT", "ass": "ASS", "srt": "SRT"}
 _WORD_TIMING = re.compile(r"<[\d:]+\.\d+>")  # which the library would take for a cue's
+_BLANK_LINES = re.compile(r"\n\s*\n")
 _VOICE = re.compile(r"<v(?:\.[^\s>]*)? +([^<>]+)>")
 _TAG = re.compile(r"<rt>.*?</rt>|</?[A-Za-z][^<>]*>|[♪♫]")
 _NEW_TURN = re.compile(r"(?:[-–—](?!-)|>>+) *")
@@ -25,11 +28,13 @@ Cue = tuple[str, list[str]]
 """Who speaks, if the format says, and the lines on the screen."""
 
 
-def read(open_text: Opener, head: str) -> Reading | None:
-    kind = next((kind for kind, start in _STARTS.items() if start.match(head)), None)
-    if kind is None:
-        return None
-    turns = _turns(_without_repeats(_cues(open_text().read(), kind)))
+def is_own(file: File) -> bool:
+    return any(start.match(file.head) for start in _STARTS.values())
+
+
+def read(file: File) -> Reading:
+    kind = next((kind for kind, start in _STARTS.items() if start.match(file.head)), "srt")
+    turns = _turns(_without_repeats(_cues(_BLANK_LINES.sub("\n\n", file.open().read()), kind)))
     messages = ((speaker, said) for speaker, text in turns for said in sentences([text]))
     return Reading(f"{_NAMES[kind]} subtitles", Layout.SENTENCES, messages, Genre.SCRIPT)
 
@@ -81,11 +86,11 @@ def _turns(cues: Sequence[Cue]) -> Iterator[Message]:
                 name = without_entities(voice[1]) if voice else ""
             runs_on = punctuated and not ended and name in ("", speaker)
             if dash or (name != speaker if at else not runs_on):
-                yield speaker, without_directions(unwrap(parts))
+                yield speaker, spoken(unwrap(parts))
                 speaker, parts = name, []
             name, ended = speaker, _ends(lines[at])
             parts.append(line)
-    yield speaker, without_directions(unwrap(parts))
+    yield speaker, spoken(unwrap(parts))
 
 
 def _shown(line: str) -> str:

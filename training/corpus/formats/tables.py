@@ -1,134 +1,192 @@
-"""CSV and TSV, as spreadsheets save them."""
+"""CSV and TSV, as spreadsheets, R and people save them."""
 
 import csv
-import io
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
+from typing import Any
 
-from training.corpus.formats import fields, platforms, records
+from training.corpus.errors import NoText, Unreadable
+from training.corpus.formats import columns, platforms, records
 from training.corpus.formats.entries import Entry
-from training.corpus.formats.fields import USUAL_NAMES
-from training.corpus.formats.reading import NoText, Opener, Reading, Unreadable
-from training.corpus.options import ReadOptions, plain
+from training.corpus.formats.reading import File, Reading
+from training.corpus.options import plain
 
-_DELIMITERS = ",;\t|"
-_SAMPLE_ROWS, _TITLE_ROWS = 200, 20
+SUFFIXES = (".csv", ".tsv", ".tab")
+_TITLE_ROWS = 20
+_MOST_ODD = 0.1  # of the rows
+_PADDING = re.compile(r"([,;])\1+$")  # from a spreadsheet that took each row for one cell
 
 
 @dataclass(frozen=True)
 class _Shape:
     """How well a delimiter explains the top of a file."""
 
-    named: bool  # whether the header has a field that we look for
-    columns: int
+    named: bool  # whether the header has a column that we look for
+    width: int
     delimiter: str
-    header_row: int
-    rows: list[list[str]]
+    skip: int  # the rows up to the header, and that
+    header: list[str]
+    body: list[list[str]]
 
 
-def looks_like(text: str) -> bool:
-    """Whether a text has a header of several columns, one for messages, and rows that fit it."""
-    top = "\n".join(text.split("\n", _TITLE_ROWS)[:_TITLE_ROWS]).casefold()
-    if not any(name in top for name in USUAL_NAMES):
+def is_own(file: File) -> bool:
+    return bool(file.suffix in SUFFIXES or file.options.field) or has_header(file)
+
+
+def has_header(file: File) -> bool:
+    """Whether it has a header of several columns, one for messages, and rows that fit it."""
+    top = "\n".join(file.head.split("\n", _TITLE_ROWS)[:_TITLE_ROWS]).casefold()
+    if not any(map(_names_text, re.findall(r"\w+", top))):
         return False
-    shape = _best_shape(partial(io.StringIO, text), USUAL_NAMES)
-    header, *body = shape.rows[shape.header_row :] or [[]]
-    fitting = [len(row) == len(header) for row in body[:-1] or body if row]  # the last may be cut
-    return (
-        shape.named and shape.columns > 1 and len(fitting) > shape.header_row / 4 and all(fitting)
-    )
+    shape = _best_shape(file)
+    fitting = sum(len(row) == len(shape.header) for row in shape.body)
+    is_regular = fitting > max((shape.skip - 1) / 4, (1 - _MOST_ODD) * len(shape.body))
+    return shape.named and shape.width > 1 and is_regular
 
 
-def read(open_text: Opener, options: ReadOptions, kind: str = "") -> Reading:
-    """`kind` names the format, for a table that was converted from another."""
-    shape = _best_shape(open_text, (plain(options.field),) if options.field else USUAL_NAMES)
-    header, *body = shape.rows[shape.header_row :] or [[]]
-    names, skip = list(map(plain, header)), shape.header_row + 1
+def read(file: File) -> Reading:
+    shape = _best_shape(file)
+    names, skip, body = list(map(_name, shape.header)), shape.skip, shape.body
     if not any(names):
         raise NoText("has only empty cells in its first rows.")
-    if shape.columns == 1:
-        names = names[: 1 + next(i for i, name in enumerate(names) if name)]
-        if not shape.named and " " in names[-1]:  # a message, not a heading
-            names, skip, body = [*names[:-1], "text"], shape.header_row, [header, *body]
-    platform = platforms.recognise(set(names))
-    known = [name for name in names if platform and name in platform.text_fields]
-    field = known[-1] if known and not options.field else _choose_column(names, body, options.field)
+    if shape.width == 1:
+        names = names[: 1 + next(at for at, name in enumerate(names) if name)]
+    if not shape.named and _is_data(shape):
+        numbers = [str(at + 1) if name else "" for at, name in enumerate(names)]
+        names = [*numbers[:-1], "text"] if shape.width == 1 else numbers
+        skip, body = skip - 1, [shape.header, *body]
+    schema, wanted = platforms.recognise(set(names)), file.options.field
+    known = [name for name in names if schema and name in schema.text_fields]
+    sample = records.columns_of(dict(zip(names, row, strict=False)) for row in body)
+    field = known[-1] if known and not wanted else columns.text_column(wanted, names, sample)
     if names.count(field) > 1:
         raise Unreadable(f"has several columns named {field}. Rename all but one.")
-    kind = kind or ("TSV" if shape.delimiter == "\t" else "CSV")
-    platform = platform or fields.describe(f"{kind}, column {field}", field, names)
-    entries = _entries(open_text, shape.delimiter, skip, names, field)
-    return records.read(platform, entries, options, people={})
+    entries = _entries(file, shape, skip, names, names.index(field))
+    if schema:
+        return records.read(schema, entries, file)
+    kind = file.wrapper or ("TSV" if shape.delimiter == "\t" else "CSV")
+    return records.read_unknown(f"{kind}, column {field}", field, entries, file, set(names))
 
 
-def _choose_column(names: list[str], rows: list[list[str]], wanted: str | None) -> str:
-    wordy = {
-        name: cells
-        for at, name in enumerate(names)
-        if name and (cells := [r[at] for r in rows if at < len(r) and fields.is_wordy(r[at])])
-    }
-    prose = {name for name, it in wordy.items() if 2 * sum(map(fields.is_prose, it)) > len(it)}
-    return fields.choose(wanted, names, list(wordy), prose)
+def _name(cell: str) -> str:
+    return plain(_PADDING.sub("", cell))
 
 
-def _best_shape(open_text: Opener, wanted: tuple[str, ...]) -> _Shape:
+def _names_text(name: str) -> bool:
+    return name in columns.USUAL_NAMES or bool(columns.SPEECH.fullmatch(name))
+
+
+def _is_data(shape: _Shape) -> bool:
+    """Whether what stands in the header's place reads like the rows below it."""
+    if shape.width == 1:
+        return " " in "".join(shape.header).strip()
+    pairs = (pair for row in shape.body for pair in zip(shape.header, row, strict=False))
+    recurs = any(name and name == cell for name, cell in pairs) and shape.header not in shape.body
+    return recurs or any(cell.endswith((".", "!")) and " " in cell for cell in shape.header)
+
+
+def _best_shape(file: File) -> _Shape:
     csv.field_size_limit(2**31 - 1)
-    shapes = []
-    for delimiter in _DELIMITERS:
-        reader = csv.reader(open_text(), delimiter=delimiter, skipinitialspace=True)
-        rows = list(islice(reader, _SAMPLE_ROWS))
-        filled = [sum(map(bool, map(str.strip, row))) for row in rows[:_TITLE_ROWS]]
-        named = [
-            at
-            for at, row in enumerate(rows[:_TITLE_ROWS])
-            if any(plain(cell) in wanted for cell in row) and not any(map(str.isdigit, row))
-        ]
-        widths = Counter(len(row) for row in rows if row).most_common(1)
-        regular = bool(widths) and widths[0][1] > 0.6 * sum(map(bool, rows))
-        if named:
-            at = max(named, key=filled.__getitem__)
-        elif regular:
-            at = max(range(len(filled)), key=lambda at: (len(rows[at]) == widths[0][0], filled[at]))
-        else:
-            at = next((at for at, cells in enumerate(filled) if cells), 0)
-        columns = filled[at] if filled and (named or regular) else 1
-        shapes.append(_Shape(bool(named), columns, delimiter, at, rows))
-
-    def fit(shape: _Shape) -> tuple[bool, int, int]:
-        return shape.named, shape.columns, len(shape.rows[shape.header_row]) if shape.rows else 0
-
-    return max(shapes, key=fit)
+    delimiters = ",;\t|" + " " * file.head.startswith('"')  # R parts quoted cells by spaces
+    shapes = (_shape(file, delimiter) for delimiter in delimiters)
+    return max(shapes, key=lambda it: (it.named, it.width, len(it.header)))
 
 
-def _entries(
-    open_text: Opener, delimiter: str, skip: int, names: list[str], field: str
-) -> Iterator[Entry]:
-    *_, header = [], *islice(csv.reader(open_text(), delimiter=delimiter), skip)
-    spaced = any(cell.startswith(" ") for cell in header[1:])  # as in `id, "text"`
-    rows = csv.reader(open_text(), delimiter=delimiter, skipinitialspace=spaced, strict=True)
-    if delimiter == "\t" and not _quotes_well(open_text):  # most programs write TSV unquoted
-        rows = csv.reader(open_text(), delimiter=delimiter, quoting=csv.QUOTE_NONE)
-    width, column = len(names), names.index(field)
-    try:
-        for row in islice(rows, skip, None):
-            if len(row) > width and any(row[width:]):
-                if column != width - 1:
-                    raise csv.Error("it has more cells than the header")
-                row[column:] = [delimiter.join(row[column:])]
-            repeats_header = column < len(row) and plain(row[column]) == field and width > 1
-            if any(row) and not (repeats_header and list(map(plain, row)) == names):
-                yield dict(zip(names, row, strict=False))
-    except csv.Error as error:
+def _shape(file: File, delimiter: str) -> _Shape:
+    def is_sought(cell: str) -> bool:
+        wanted = file.options.field
+        return _name(cell) == plain(wanted) if wanted else _names_text(_name(cell))
+
+    reader = csv.reader(file.open(), skipinitialspace=True, **_dialect(delimiter))
+    rows = list(islice(reader, columns.SAMPLE)) or [[]]
+    top = rows[:_TITLE_ROWS]
+    filled = [sum(map(bool, map(str.strip, row))) for row in top]
+    named = [
+        at
+        for at, row in enumerate(top)
+        if any(map(is_sought, row)) and not any(map(str.isdigit, row))
+    ]
+    usual, count = (
+        Counter(len(row) for row in rows if row).most_common(1)[0] if any(rows) else (0, 0)
+    )
+    is_regular = count > 0.6 * sum(map(bool, rows))
+    if named:
+        at = max(named, key=filled.__getitem__)
+    else:
+        least = max(filled) / 2 if is_regular else 0
+        at = next((at for at, cells in enumerate(filled) if cells > least), 0)
+    header, body = rows[at], list(filter(any, rows[at + 1 :]))
+    if len(header) == usual - 1 and body and all(row[0].isdigit() for row in body[:5]):
+        header = ["", *header]  # R has no name for the rows' numbers
+    width = filled[at] if named or is_regular else 1
+    return _Shape(bool(named), width, delimiter, at + 1, header, body)
+
+
+def _dialect(delimiter: str) -> dict[str, Any]:
+    return {"delimiter": delimiter, "escapechar": "\\" if delimiter == " " else None}
+
+
+def _entries(file: File, shape: _Shape, skip: int, names: list[str], at: int) -> Iterator[Entry]:
+    """With an empty one for each odd row. `at` is the text's column."""
+    width, odd, count = len(names), list[int](), 0
+    for count, row in enumerate(islice(_rows(file, shape), skip, None), 1):
+        if len(row) != width or row[at].startswith(' "'):
+            if (mended := _mended(row, width, at, shape.delimiter)) is None:
+                odd.append(skip + count)
+                yield {}
+                continue
+            row = mended
+        repeats_header = width > 1 and plain(row[at]) == names[at]
+        if any(row) and not (repeats_header and list(map(plain, row)) == names):
+            yield dict(zip(names, row, strict=False))
+    if len(odd) > _MOST_ODD * count and (len(odd) > 1 or count == 1):
         raise Unreadable(
-            f"is damaged at line {rows.line_num}: {error}. Check its quotes."
-        ) from None
+            f"has more cells than its header in {len(odd):,} of {count:,} rows, first in row "
+            f"{odd[0]}. Put quotes round each text that holds the delimiter."
+        )
 
 
-def _quotes_well(open_text: Opener) -> bool:
+def _mended(row: list[str], width: int, at: int, delimiter: str) -> list[str] | None:
+    """A row that is short, or has a space before a quote, or the delimiter loose in its text."""
+    if any(cell.startswith(' "') for cell in row):
+        again = next(csv.reader([delimiter.join(row)], delimiter=delimiter, skipinitialspace=True))
+        if len(again) == width and row[at].startswith(' "'):
+            return again
+    if not any(row[width:]):
+        return (row + [""] * width)[:width]
+    return [*row[:at], delimiter.join(row[at:])] if at == width - 1 else None
+
+
+def _rows(file: File, shape: _Shape) -> Iterator[list[str]]:
+    """Where quotes do not pair up, each line is a row, so that one stray quote costs nothing."""
+    dialect, (lines, again) = _dialect(shape.delimiter), (_lines(file, shape) for _ in range(2))
+    if shape.delimiter == "\t" and not _quotes_well(file):  # most programs write TSV unquoted
+        dialect["quoting"] = csv.QUOTE_NONE
+    spaced = f'{shape.delimiter} "' in file.head.partition("\n")[0]  # as in `id, "text"`
+    rows, done, passed = csv.reader(lines, skipinitialspace=spaced, strict=True, **dialect), 0, 0
+    while True:
+        try:
+            for row in rows:
+                yield row
+                done = rows.line_num
+            return
+        except csv.Error:
+            for line in islice(again, done - passed, rows.line_num - passed):
+                yield from csv.reader([line.rstrip("\n")], **dialect)
+            done = passed = rows.line_num
+
+
+def _lines(file: File, shape: _Shape) -> Iterable[str]:
+    if padding := _PADDING.search(shape.header[-1]):
+        return (line.rstrip("\n" + padding[1]) + "\n" for line in file.open())
+    return file.open()
+
+
+def _quotes_well(file: File) -> bool:
     try:
-        return all(row is not None for row in csv.reader(open_text(), delimiter="\t", strict=True))
+        return all(row is not None for row in csv.reader(file.open(), delimiter="\t", strict=True))
     except csv.Error:
         return False

@@ -10,7 +10,8 @@ from typing import cast
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
 from engine.models.records import Layout
-from training.corpus.formats.reading import Opener, Reading, Unreadable, unsigned
+from training.corpus.errors import Unreadable
+from training.corpus.formats.reading import File, Reading, unsigned
 from training.corpus.prose import sentences
 
 _HOLE = "\0"
@@ -33,8 +34,12 @@ _LOOSE_STOP = re.compile(r" +(?=[.,;](?: |$))")
 _NOT_A_PARAGRAPH = tuple("*#:;=|!-_ ")
 
 
-def read(open_text: Opener) -> Reading:
-    messages = (sentence for text in _articles(open_text) for sentence in prose(text))
+def is_own(file: File) -> bool:
+    return bool(re.match(r"\s*(<\?xml[^>]*>\s*)?<mediawiki\b", file.head))
+
+
+def read(file: File) -> Reading:
+    messages = (sentence for text in _articles(file) for sentence in prose(text))
     return Reading("MediaWiki XML", Layout.SENTENCES, unsigned(messages))
 
 
@@ -75,10 +80,10 @@ def _without_blocks(text: str) -> str:
     return "".join(kept) + ("" if opened else text[start:])
 
 
-def _articles(open_text: Opener) -> Iterator[str]:
+def _articles(file: File) -> Iterator[str]:
     """The latest text of each article. A dump that is cut off just ends early."""
     parser: XMLPullParser[Element] = XMLPullParser(["end"])
-    stream, namespaces = open_text(), set()
+    stream, namespaces = file.open(), set()
     try:
         while block := stream.read(1 << 20):
             parser.feed(block)
