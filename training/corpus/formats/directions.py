@@ -8,7 +8,7 @@ from training.corpus.formats.labels import LABEL
 _NUMBER = r"(?:[IVXL\d]+|(?i:one|two|three|four|five))\b"
 _SCENE = (
     rf"(?:ACT[EO]?|Act|SC[EÈ]NE|Scene|ESCENA) {_NUMBER}.*|(?:FIRST|SECOND|THIRD|F\w+TH) ACT\b.*"
-    r"|SCENE[.:].*|(?:\d+\w? +)?(?:(?:IN|EX)T(?:[./:]|ERIOR\b| (?=[^a-z]+$))|I/E\b).*"
+    r"|SCENE ?[.:—-].*|(?:\d+\w? +)?(?:(?:IN|EX)T(?:[./:]|ERIOR\b| (?=[^a-z]+$))|I/E\b).*"
     r"|(?:THE END|CURTAIN)\.?|(?:FADE|CUT|DISSOLVE) (?:IN|OUT|TO)\b.*"
 )
 HEADING = re.compile(

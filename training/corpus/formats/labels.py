@@ -54,10 +54,12 @@ STYLES = (
         is_loose=True,
     ),
     Style(re.compile(rf"{_CAPITALS}(?:\s*\t\s*| +(?=[{_UPPER}\"“'(\[].*[a-zß-ÿа-я]))"), 0.7),
-    Style(re.compile(rf"{_CAPITALS} +[-–—]+ +"), 0.7),
+    Style(re.compile(rf"{_CAPITALS}(?: +- | *(?:--+|[–—])) *"), 0.7),
     Style(re.compile(r"(?P<speaker>[^\W\d][\w.-]{0,24}): "), 0.9),
     Style(re.compile(r"(?P<speaker>[^\W\d][\w. -]{0,24})\t"), 0.9),
 )
+STRAY = re.compile(rf"{_CAPITALS}(?: *(?:[:.–—]|--)[\s-]*| +(?=[{_UPPER}][^{_UPPER}]))")
+"""One that is not in the style of the rest, which only a known name can vouch for."""
 
 
 def cast_of(label: re.Pattern[str], lines: Iterable[str]) -> Counter[str]:

@@ -17,9 +17,9 @@ _PLACEHOLDER = re.compile(
     r'|(?:Reacted to|Removed a .{1,8} reaction from) ".*'  # Zoom's
 )
 _DECORATION = re.compile(r'\((?:이모티콘|emoticon_)[^()]*\)|\AReplying to ".*"\n')
-_DAY = re.compile(
+_BETWEEN_MESSAGES = re.compile(
     rf"[\W_]*(?:[^\W\d]{{2,9}},? )?{stamps.FULL_DATE}\W{{0,3}}(?:[^\W\d]{{1,9}})?[\W_]*"
-    rf"|{stamps.ANY}"
+    rf"|{stamps.ANY}|.*님(?:이 들어왔|이 나갔|을 초대[했하]였?|을 내보냈)습니다\."  # a new day, or a member
 )
 
 
@@ -30,7 +30,7 @@ def _typed(text: str) -> str:
     return "" if _PLACEHOLDER.fullmatch(text) else _DECORATION.sub("", text)
 
 
-_NICK = r"[ ~&@%+]?(?P<speaker>[^\s<>/=*:-][^\t<>=]{0,39})"
+_NICK = r"[ ~&@%+]?(?P<speaker>[^\s<>/=*:-][^\t<>=]{0,39}?)"
 _NAME = r"(?P<speaker>[^\s\[\]:][^\[\]:]{0,39}?)"
 _TO_ALL = r" +[Tt]o +(?:Everyone|All\b[^:]*)"  # as Zoom has it
 _SHAPES = (
@@ -41,7 +41,12 @@ _SHAPES = (
         spoken=0.02,
         wraps=False,
     ),
-    Log("chat log", rf"{stamps.ANY}\t(?:{_NICK}(?<!:)\t)?", spoken=0.02, unmark=_typed),
+    Log(
+        "chat log",
+        rf"{stamps.ANY}(?P<gap>[\t$|;])(?:{_NICK}(?<!:)(?P=gap))?",
+        spoken=0.02,
+        unmark=_typed,
+    ),
     *platforms.described(Log),
     Log(
         "chat log",
@@ -125,6 +130,6 @@ def _entries(log: Log, lines: Iterable[str]) -> Iterator[tuple[Label, list[str]]
             speaker, parts = entry["speaker"] or "", [entry.string[entry.end() :].rstrip()]
             if has_ids and entry["id"]:
                 speaker = Account(entry["id"], entry["speaker"])
-        elif log.wraps and parts and not _DAY.fullmatch(line := line.strip()):
+        elif log.wraps and parts and not _BETWEEN_MESSAGES.fullmatch(line := line.strip()):
             parts.append(line)
     yield speaker, parts

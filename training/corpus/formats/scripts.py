@@ -9,9 +9,10 @@ from training.corpus.formats import directions
 from training.corpus.formats.directions import ENTRANCE, HEADING
 from training.corpus.formats.labels import NAME
 from training.corpus.formats.reading import SKIPPED, File, Genre, Message, Reading
-from training.corpus.formats.typescripts import SET_OFF, Paragraph, Typescript
+from training.corpus.formats.typescripts import Paragraph, Typescript
 from training.corpus.prose import sentences, unwrap
 
+_SET_OFF = 4  # columns, by which action is indented more than a label
 _LONGEST_DIRECTION = 40  # characters, of one that has neither brackets nor a stop
 _MISLABELLED = re.compile(rf"{NAME}:|(?:[A-Z]\w* )?[A-Z]{{3,}}\b")  # in another style than the rest
 
@@ -70,7 +71,7 @@ def _goes_on(script: Typescript, speech: Paragraph, said: Sequence[str], more: P
         return not is_terse or directions.sounds_spoken(words)
     if words[0].islower() and said[-1][-1] not in ".!?":  # a page ended inside the sentence
         return True
-    is_set_off = bool(speech.text) and more.indent >= speech.indent + SET_OFF
+    is_set_off = bool(speech.text) and more.indent >= speech.indent + _SET_OFF
     if script.speech_width or is_set_off or speech.speaker not in script.cast:
         return False
     names_someone = any(name.isupper() and name in words for name in script.cast)

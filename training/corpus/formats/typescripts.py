@@ -13,11 +13,11 @@ from training.corpus.formats.labels import ALONE, HEADED, STYLES, Style
 from training.corpus.formats.reading import File
 from training.corpus.prose import unwrap
 
-SET_OFF = 4  # columns, by which action is indented otherwise than speech
 _TOP, _WHOLE = 600, 50_000  # lines: for the signs of a script, and for its cast
 _MARGIN = 100  # characters, within which a text is wrapped
 _ANY_LABEL = re.compile("|".join(it.label.pattern for it in STYLES).replace("?P<speaker>", "?:"))
 _RUN_TOGETHER = re.compile(r"(?<=[a-z][.!?)\]]) (?=[A-Z]{2,}(?: [A-Z]+){0,2}: )")
+_DEED = re.compile(r"(\w+) (?!was|has|does)[a-z]{2,}s\b")  # Ada nods
 _ENDED = re.compile(r"""[.!?…)\]—-]["'”’_*]*$""")
 
 
@@ -111,7 +111,9 @@ class Typescript:
     def _label_of(self, line: str, above: str, below: str) -> re.Match[str] | None:
         """A name may only happen to begin a line of speech, or be that of a shot."""
         if not (label := self.style.label.match(line)):
-            return None
+            may_stray = not (self.speech_width or (above and self._is_spaced))
+            stray = labels.STRAY.match(line) if may_stray else None
+            return stray if stray and stray["speaker"] in self.cast else None
         name, is_inside = label["speaker"], bool(above) and not _ENDED.search(above)
         if self._is_inline and label.end() == len(line) and not name.isupper():
             is_label = False
@@ -135,7 +137,8 @@ class Typescript:
             return False
         if width := self.speech_width:
             is_wide = width < _MARGIN / 2 and len(line) > 1.2 * width
-            return not above.endswith(")") and (outdent >= SET_OFF or is_wide)
+            is_deed = (deed := _DEED.match(line)) and deed[1].upper() in self.cast
+            return not above.endswith(")") and bool(outdent > 0 or is_wide or is_deed)
         is_own_line = not (self._is_spaced or self._is_wrapped)
         return is_own_line or any(map(ENTRANCE.fullmatch, (above, line)))
 
