@@ -1,15 +1,24 @@
-"""Reading a chat export of 100 MB, in each platform's format."""
+"""Reading a chat export of 100 MB, in each platform's format.
+
+python -m benchmarks.reading CHAT_LINES COMMIT compares this checkout with another commit.
+"""
 
 import csv
 import io
 import json
+import os
+import subprocess
+import sys
+import tempfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from statistics import median
 
-from benchmarks.measuring import RUNS, Lab
+from benchmarks.measuring import RUNS, Lab, in_turn, timed
 from benchmarks.pages import table
+from harness.processes import PRATTLE, ROOT
 
 _SIZE = 100_000_000
 _SPEAKERS = ("Ada", "Zoë", "Bo Li", "+1 202-555-0142", "Cy")
@@ -25,7 +34,7 @@ def _irc(speaker: str, text: str) -> str:
 
 def _telegram(speaker: str, text: str) -> str:
     message = {"id": 1, "type": "message", "date": "2024-03-09T09:01:00", "from": speaker}
-    message |= {"from_id": "user1", "text": text}
+    message |= {"from_id": f"user{_SPEAKERS.index(speaker)}", "text": text}
     message["text_entities"] = [{"type": "plain", "text": text}]
     return json.dumps(message, ensure_ascii=False, indent=1) + ",\n"
 
@@ -82,3 +91,24 @@ def _write(file: Path, name: str, chat: Path) -> int:
         stream.writelines(entries[n % len(entries)] for n in range(count))
         stream.write(closing.encode())
     return count
+
+
+def _compare(chat: Path, commit: str) -> Iterator[list[str]]:
+    def preview(checkout: Path, file: Path) -> float:
+        env = os.environ | {"PYTHONPATH": str(checkout)}
+        run = partial(subprocess.run, cwd=checkout, env=env, check=True, capture_output=True)
+        return timed(lambda: run([*PRATTLE, "preview", file]))
+
+    with tempfile.TemporaryDirectory() as folder:
+        other, file = Path(folder), Path(folder, "export")
+        archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+        subprocess.run(["tar", "-x"], input=archive, cwd=other, check=True)
+        for name in _EXPORTS:
+            _write(file, name, chat)
+            then, now = in_turn(*(partial(preview, it, file) for it in (other, ROOT)), runs=RUNS)
+            yield [name, f"{then:.1f} s", f"{now:.1f} s", f"{now / then:.2f}"]
+
+
+if __name__ == "__main__":
+    lines, commit = sys.argv[1:]
+    print(table(["100 MB of", commit, "Here", "Ratio"], _compare(Path(lines), commit)))

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from engine.models.records import Layout
 from training.corpus.errors import Unreadable
-from training.corpus.formats import labels, stamps
+from training.corpus.formats import labels, markup, stamps
 from training.corpus.formats.reading import File, Reading, peek
 from training.corpus.formats.typescripts import Typescript
 
@@ -17,10 +17,6 @@ _STAMPED = re.compile(
     r"|\d{4}[./-]\d\d[./-]\d\d|\d\d?[./-]\d\d?[./-]\d\d(?:\d\d)?\b|1\d{9}(?:\d{3})?\b))"
 )
 _MARKUP = re.compile(r"</?[A-Za-z!?][^<>]*>$|<[A-Za-z!?].*(?:</[\w:-]+|/)>$|\\[a-z]+[{\[]")
-_CODE = re.compile(
-    r"[)\]}]+[,;:]?$|.*(?:\{|\w\(|\);|[\w\]]\(.*\)[:,]?|\[)$|[\w.\[\]-]+ ?[+:]?= ?\S|[\w-]+: \S+;$"
-    r"""|(?:def|class|import|#include|const|var|return) [\w<]|from \S+ import|["'][\w-]+["']: """
-)
 _CELLS = re.compile(r"(?:[^\t]*\t){2}|.{0,200}?(?:[,;|][^\s\d].{0,200}?[,;|]\S|\d[,;|][^\s\d])")
 _FIGURES = re.compile(r"[\W_]*\d[\W\d_]*$")
 _FRAGMENT = re.compile(r"(?=.{1,24}$)(?:\S+ ){0,2}\S*[^\s.!?…。！？\"'”’»)]$")
@@ -51,7 +47,7 @@ def _doubt(texts: Sequence[str], unsigned: Sequence[str], file: File, format_: s
         return f"is mostly lines that begin with a timestamp, and no chat that is read. {bring}"
     if _share(_MARKUP, texts, 2 if unsigned else _FEW) > 0.5:
         return f"is mostly markup, but not HTML or MediaWiki XML. {bring}"
-    if _share(_CODE, texts, _FEW) > 0.4:
+    if _share(markup.CODE, texts, _FEW) > 0.4:
         return f"is mostly code. {bring}"
     if _share(_FIGURES, texts, _FEW) > 0.6:
         return f"is mostly figures. {bring}"

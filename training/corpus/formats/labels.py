@@ -29,7 +29,7 @@ _NOT_PEOPLE = re.compile(
     r"|fix|feat|chore|docs|test|example|title|author|date|name|subject|description|ingredients"
     r"|method|yes|no|oh|ok(ay)?|well|thanks|lol|(?-i:[IVXLC]+)"
     r"|preface.*|introduction|contents|footnotes|errata|aside|within|reads|sings|dies"
-    r"|(chapter|part|book|step|rule|day|act|scene|verse|chorus|bridge|intro|outro)( \w+)?)"
+    r"|(chapter|part|book|step|rule|day|act|scene|air|song|verse|chorus|bridge|intro|outro)( \w+)?)"
 )
 
 

@@ -3,6 +3,11 @@
 import html
 import re
 
+CODE = re.compile(
+    r"[)\]}]+[,;:]?$|.*(?:[{\[]|\w\(|[\w\]]\(.*\)[:,;]?)$|[\w.\[\]'\"-]+ ?[+:]?= ?\S"
+    r"""|[\w-]+: \S+;$|["'][\w-]+["']: |(?:import|from|const|var) [\w.]+(?:$| = | as | import )"""
+)
+"""Matches a line of a program."""
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _ENTITY = re.compile(r"&#?\w+;")
 _QUOTED = re.compile(r"^>>> (?s:.*)|^> .*\n?", re.MULTILINE)

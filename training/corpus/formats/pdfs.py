@@ -8,6 +8,7 @@ from statistics import median, mode
 from typing import Any, NamedTuple
 
 from training.corpus.errors import NoText, Unreadable
+from training.corpus.formats import labels, markup
 from training.corpus.formats.reading import File
 
 _COLUMN = 7.2  # points: a typewriter's, by which a screenplay is indented
@@ -57,8 +58,10 @@ def _lines(page: Any) -> Iterator[_Line]:
 
 
 def _is_words(line: str) -> bool:
-    """And not a page's number, a row of figures, or a line of the contents."""
-    return 5 * sum(map(str.isalpha, line)) > 2 * len(line) and not _CONTENTS.search(line)
+    """And not a page's number, a row of figures, a line of the contents, or code."""
+    is_lettered = 5 * sum(map(str.isalpha, line)) > 2 * len(line)
+    is_code = markup.CODE.match(line) and not labels.ALONE.label.match(line)  # ADA(V.O.)
+    return is_lettered and not (is_code or _CONTENTS.search(line))
 
 
 def _body(pages: Sequence[Sequence[_Line]]) -> list[_Line]:
