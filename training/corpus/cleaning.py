@@ -44,7 +44,7 @@ def without_commands(texts: list[str]) -> list[str]:
     commands = {word for word, count in found.items() if word[0] in "!/" or count > 2}
     if not commands:
         return texts
-    firsts = (_COMMAND.match(f"\0{text}") for text in texts)
+    signs = tuple(commands)
     return [
-        "" if it and it[1] in commands else text for it, text in zip(firsts, texts, strict=True)
+        "" if it.startswith(signs) and re.split(r"[\s@]", it)[0] in signs else it for it in texts
     ]

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import compress, groupby, islice
+from itertools import compress, groupby, islice, repeat
 
 from engine.errors import PrattleError
 from engine.models.records import Layout
@@ -138,7 +138,7 @@ class Gatherer:
             if reading.genre is Genre.CHAT:
                 texts = without_commands(texts)
             if private or self._options.private or reading.genre is Genre.POSTS:
-                texts = [without_contacts(text, reading.left_out) for text in texts]
+                texts = list(map(without_contacts, texts, repeat(reading.left_out)))
             numbers.extend(map(self.labels.__getitem__, compress(labels, texts)))
             data.write(BOUNDARY.join([*map(str.encode, filter(None, texts)), b""]))
             tally.skipped += texts.count("")

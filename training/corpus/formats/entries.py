@@ -16,7 +16,7 @@ def find(entry: Entry, name: str) -> Any:
     if name in entry or "." not in name:
         return entry.get(name)
     outer, _, inner = name.partition(".")
-    return find(entry[outer], inner) if isinstance(entry.get(outer), dict) else None
+    return find(value, inner) if isinstance(value := entry.get(outer), dict) else None
 
 
 def as_text(value: Any) -> str:
@@ -38,7 +38,8 @@ def _piece(piece: Any) -> str:
 
 def first_text(entry: Entry, names: Iterable[str]) -> str:
     for name in names:
-        if text := as_text(find(entry, name)):
+        value = find(entry, name) if "." in name else entry.get(name)
+        if value is not None and (text := value if isinstance(value, str) else as_text(value)):
             return text
     return ""
 

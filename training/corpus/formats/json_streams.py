@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TextIO
 
@@ -29,50 +30,55 @@ def objects(file: File, depth: int, shared: str = "") -> Iterator[dict[str, Any]
     """Those at a depth. Each begins with the `shared` field of the object that holds their list."""
     level, key, given = 0, "", dict[str, Any]()
     building: list[Any] = []  # an object at the depth, and what is open inside it
-    for event, value in _events(file):
-        if event == "map_key":
-            key = value.strip().casefold()
-        elif event in ("end_map", "end_array"):
-            level -= 1
-            if building and (done := building.pop()) and not building:
-                yield done
-        else:
-            if opens := event in ("start_map", "start_array"):
-                level += 1
-                value = {} if event == "start_map" else []
-            if building:
-                if isinstance(parent := building[-1], dict):
-                    parent[key] = value
-                else:
-                    parent.append(value)
-                if opens:
-                    building.append(value)
-            elif event == "start_map" and level == depth:
-                building.append(dict(given))
+    innermost: Any = None
+    with _events(file) as events:
+        for event, value in events:
+            if event == "map_key":
+                key = value.strip().casefold()
+                continue
+            opens = False
+            if value is None and event != "null":
+                if event[0] == "e":  # the end of an object or a list
+                    level -= 1
+                    done = building.pop() if building else None
+                    innermost = building[-1] if building else None
+                    if done and not building:
+                        yield done
+                    continue
+                level, opens, value = level + 1, True, {} if event == "start_map" else []
+            if type(innermost) is dict:
+                innermost[key] = value
+            elif building:
+                innermost.append(value)
             elif shared and level == depth - 2 and (opens or key == shared):
                 given = {} if opens else {shared: value}
+            if opens and (building or (level == depth and event == "start_map")):
+                innermost = value if building else dict(given)
+                building.append(innermost)
 
 
 def values(file: File) -> Iterator[tuple[Path, Any]]:
     """Each scalar with its path, and none for each object and list. The path changes in place."""
     path: Path = []
-    for event, value in _events(file):
-        if event == "map_key":
-            path[-1] = plain(value)
-        elif event in ("end_map", "end_array"):
-            path.pop()
-        else:
-            yield path, value
-            if event in ("start_map", "start_array"):
-                path.append(None)
+    with _events(file) as events:
+        for event, value in events:
+            if event == "map_key":
+                path[-1] = plain(value)
+            elif event in ("end_map", "end_array"):
+                path.pop()
+            else:
+                yield path, value
+                if event in ("start_map", "start_array"):
+                    path.append(None)
 
 
-def _events(file: File) -> Iterator[tuple[str, Any]]:
+@contextmanager
+def _events(file: File) -> Iterator[Iterator[tuple[str, Any]]]:
     text = file.open()
     if assignment := re.match(_ASSIGNMENT, file.head[:200]):
         text.read(assignment.end())
     try:
-        yield from ijson.basic_parse(_Utf8(text), multiple_values=True, allow_comments=True)
+        yield ijson.basic_parse(_Utf8(text), multiple_values=True, allow_comments=True)
     except ijson.JSONError as error:
         cause = error.args[0]
         cause = cause.decode(errors="replace") if isinstance(cause, bytes) else str(cause)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from engine.models.records import Layout
 from training.corpus.errors import Unreadable
@@ -30,7 +31,8 @@ def _typed(text: str) -> str:
     return "" if _PLACEHOLDER.fullmatch(text) else _DECORATION.sub("", text)
 
 
-_NICK = r"[ ~&@%+]?(?P<speaker>[^\s<>/=*:-][^\t<>=]{0,39}?)"
+_NICK = r"[ ~&@%+]?(?P<speaker>[^\s<>/=*:-][^\t<>=]{0,39})"
+_CELL = r"[ ~&@%+]?(?P<speaker>[^\s<>/=*:$|;-][^\t<>=]{0,39}?)(?<!:)"
 _NAME = r"(?P<speaker>[^\s\[\]:][^\[\]:]{0,39}?)"
 _TO_ALL = r" +[Tt]o +(?:Everyone|All\b[^:]*)"  # as Zoom has it
 _SHAPES = (
@@ -43,7 +45,7 @@ _SHAPES = (
     ),
     Log(
         "chat log",
-        rf"{stamps.ANY}(?P<gap>[\t$|;])(?:{_NICK}(?<!:)(?P=gap))?",
+        rf"{stamps.ANY}(?P<gap>[\t$|;])(?:{_CELL}(?P=gap))?",
         spoken=0.02,
         unmark=_typed,
     ),
@@ -116,20 +118,18 @@ def _are_speakers(log: Log, cast: Counter[str], entries: int) -> bool:
 
 
 def _messages(log: Log, lines: Iterable[str]) -> Iterator[Message]:
-    for speaker, parts in _entries(log, lines):
-        yield speaker, log.unmark("\n".join(parts).strip()) if speaker else ""
-
-
-def _entries(log: Log, lines: Iterable[str]) -> Iterator[tuple[Label, list[str]]]:
-    speaker: Label = ""
-    parts, match, has_ids = list[str](), log.entry.match, "id" in log.entry.groupindex
-    for line in lines:
-        if entry := match(line.lstrip(" \ufeff")):
-            if parts:
-                yield speaker, parts
-            speaker, parts = entry["speaker"] or "", [entry.string[entry.end() :].rstrip()]
-            if has_ids and entry["id"]:
-                speaker = Account(entry["id"], entry["speaker"])
-        elif log.wraps and parts and not _BETWEEN_MESSAGES.fullmatch(line := line.strip()):
-            parts.append(line)
-    yield speaker, parts
+    speaker: Label | None = None
+    text, more = "", list[str]()
+    match, has_ids = log.entry.match, "id" in log.entry.groupindex
+    for line in chain(lines, [""]):  # no line is empty but that, which ends the last entry
+        if (entry := match(line.lstrip(" \ufeff"))) or not line:
+            if more:
+                text, more = "\n".join([text.rstrip(), *more]), []
+            if speaker is not None:
+                yield speaker, log.unmark(text.strip()) if speaker else ""
+            if entry:
+                speaker, text = entry["speaker"] or "", entry.string[entry.end() :]
+                if has_ids and entry["id"]:
+                    speaker = Account(entry["id"], entry["speaker"])
+        elif log.wraps and speaker and not _BETWEEN_MESSAGES.fullmatch(line := line.strip()):
+            more.append(line)

@@ -16,6 +16,7 @@ _EMPHASIS = re.compile(
     r"(?<![\w\\*])(\*{1,3}|_{1,2}|~~?|`)(?![\s*_])(.{1,500}?)(?<![\s\\*_])\1(?![\w*])"
 )
 _LABELLED_LINK = re.compile(r"\[([^\[\]\n]*)\]\(<?((?:\w+:|/)(?:[^()\s]|\([^()\s]*\))*)[^()\n]*\)")
+_MARKED = re.compile(r"[*_~`\\#\]]")
 _HEADING = re.compile(r"^(?:#{1,6}|-#) ", re.MULTILINE)
 _ESCAPED = re.compile(r"\\([*_~`#>^\[\]().-])")
 _WITH_A_HOLE = re.compile(r"(?<![^.!?\n])[^.!?\n\0]*+\0[^.!?\n]*[.!?]*")
@@ -43,7 +44,7 @@ def without_spoilers(text: str, spoiler: re.Pattern[str]) -> str:
 def chat_markdown(text: str) -> str:
     """A link's address is set beside its label, to be left out and counted like any other."""
     text = without_quotes(text)
-    if re.search(r"[*_~`\\#\]]", text):
+    if _MARKED.search(text):
         text = _LABELLED_LINK.sub(_label_and_address, _CODE_BLOCK.sub("", text))
         text = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", _HEADING.sub("", text)))  # one in another
         text = _ESCAPED.sub(r"\1", text)

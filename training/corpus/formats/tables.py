@@ -131,7 +131,7 @@ def _dialect(delimiter: str) -> dict[str, Any]:
 
 def _entries(file: File, shape: _Shape, skip: int, names: list[str], at: int) -> Iterator[Entry]:
     """With an empty one for each odd row. `at` is the text's column."""
-    width, odd, count = len(names), list[int](), 0
+    width, heading, odd, count = len(names), shape.header[at], list[int](), 0
     for count, row in enumerate(islice(_rows(file, shape), skip, None), 1):
         if len(row) != width or row[at].startswith(' "'):
             if (mended := _mended(row, width, at, shape.delimiter)) is None:
@@ -139,7 +139,7 @@ def _entries(file: File, shape: _Shape, skip: int, names: list[str], at: int) ->
                 yield {}
                 continue
             row = mended
-        repeats_header = width > 1 and plain(row[at]) == names[at]
+        repeats_header = row[at] == heading and width > 1
         if any(row) and not (repeats_header and list(map(plain, row)) == names):
             yield dict(zip(names, row, strict=False))
     if len(odd) > _MOST_ODD * count and (len(odd) > 1 or count == 1):

@@ -57,7 +57,8 @@ def _written(text: str) -> str:
         return ""
     if "<" in text or "\u200e" in text:
         text = _TAG.sub("", text)
-    return markup.without_quotes(markup.without_direction_marks(text))
+    is_plain = text.isascii() and "> " not in text
+    return text if is_plain else markup.without_quotes(markup.without_direction_marks(text))
 
 
 FILES = (
