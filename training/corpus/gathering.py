@@ -95,7 +95,7 @@ class Gatherer:
             self._say(f"Passed over the export's other files ({others:,}).")
 
     def _add_document(self, document: Document, tally: _Tally) -> None:
-        if not document.data.strip():
+        if not document.data or document.data.isspace():
             raise NoText("is empty.")
         refusals.check_binary(document.data)
         file = File(document.data, self._options, document.suffix, document.export)

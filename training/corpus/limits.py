@@ -6,21 +6,23 @@ for its size. Windows cannot fork, and reads without these limits.
 
 import gc
 import os
+import pickle
 import signal
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, Pipe
-from typing import NoReturn, TypeVar, cast
+from typing import Any, NoReturn, TypeVar
 
 import psutil
 
 from engine.errors import PrattleError
 
-SECONDS, SECONDS_PER_MB = 10.0, 5  # of the processor's time, so that a busy machine refuses nothing
+SECONDS, SECONDS_PER_MB = 10, 5  # of the processor's time, so that a busy machine refuses nothing
 BYTES, BYTES_PER_BYTE = 256 << 20, 100
 _LOOK_EVERY = 0.01  # seconds
+_DONE = True
 _Result = TypeVar("_Result")
 
 
@@ -38,14 +40,8 @@ class _Allowance:
         )
 
 
-@dataclass(frozen=True)
-class _Outcome:
-    result: object = None
-    error: Exception | None = None
-
-
 class Reporter:
-    """What the reading has of the world outside. Here nothing holds it to its allowance."""
+    """Takes what the reading has to say, and which file it is at. This one holds it to nothing."""
 
     def __init__(self, say: Callable[[str], None]) -> None:
         self.say = say
@@ -55,7 +51,9 @@ class Reporter:
         yield
 
 
-class _Confined(Reporter):
+class _Child(Reporter):
+    """Sends its parent lines to say, and each allowance as it begins, and none as it ends."""
+
     def __init__(self, parent: Connection) -> None:
         super().__init__(parent.send)
         self._parent, self._process = parent, psutil.Process()
@@ -73,6 +71,7 @@ class _Confined(Reporter):
 
 
 def confined(work: Callable[[Reporter], _Result], say: Callable[[str], None]) -> _Result:
+    """What the work returns or raises, unless it overdraws an allowance."""
     if not hasattr(os, "fork"):
         return work(Reporter(say))
     receiving, sending = Pipe()
@@ -82,47 +81,57 @@ def confined(work: Callable[[Reporter], _Result], say: Callable[[str], None]) ->
     sending.close()
     child = psutil.Process(pid)
     try:
-        outcome = _watch(child, receiving, say)
+        result: _Result = _watch(child, receiving, say)
     finally:
         receiving.close()
         if child.is_running():
             child.kill()
             os.waitpid(pid, 0)
-    if outcome.error:
-        raise outcome.error
-    return cast(_Result, outcome.result)
+    return result
 
 
 def _work(work: Callable[[Reporter], object], parent: Connection) -> NoReturn:
     try:
         gc.freeze()  # the parent's garbage, such as a store's connection, is not ours to close
         signal.signal(signal.SIGPROF, signal.SIG_DFL)
-        parent.send(_Outcome(work(_Confined(parent))))
+        result = work(_Child(parent))
+        parent.send(_DONE)
+        with os.fdopen(parent.fileno(), "wb") as stream:  # `send` would copy it twice more
+            pickle.dump(result, stream)
     except Exception as error:
         error.add_note("".join(traceback.format_tb(error.__traceback__)))
-        parent.send(_Outcome(error=error))
+        parent.send(error)
     finally:
         os._exit(0)
 
 
-def _watch(child: psutil.Process, messages: Connection, say: Callable[[str], None]) -> _Outcome:
+def _watch(child: psutil.Process, messages: Connection, say: Callable[[str], None]) -> Any:
     allowance: _Allowance | None = None
     while True:
         while not messages.poll(_LOOK_EVERY):
-            used = child.memory_info().rss
+            used = _memory_of(child)
             # If it has spoken since, what it holds is no longer this file's.
             if allowance and used > allowance.held + allowance.memory and not messages.poll():
                 raise allowance.refusal(f"{allowance.memory >> 20:,} MiB of memory")
         try:
-            message = messages.recv()
-        except (EOFError, OSError):
+            if (message := messages.recv()) is _DONE:
+                with os.fdopen(messages.fileno(), "rb", closefd=False) as stream:
+                    return pickle.load(stream)
+        except (EOFError, OSError, pickle.UnpicklingError):
             raise _why_it_ended(child, allowance) from None
-        if isinstance(message, _Outcome):
-            return message
+        if isinstance(message, Exception):
+            raise message
         if isinstance(message, str):
             say(message)
         else:
             allowance = message
+
+
+def _memory_of(child: psutil.Process) -> int:
+    try:
+        return int(child.memory_info().rss)
+    except psutil.NoSuchProcess:  # it has just ended
+        return 0
 
 
 def _why_it_ended(child: psutil.Process, allowance: _Allowance | None) -> PrattleError:

@@ -7,6 +7,8 @@ import unicodedata
 import pytest
 
 from engine.errors import PrattleError
+from engine.models.catalog import Catalog
+from engine.models.voices import choose_voice
 from tests.training.corpus.files import corpus_of, heard, read, save, table, zipped
 from training.corpus import unpacking
 from training.corpus.formats.platforms import meta
@@ -52,6 +54,7 @@ def test_whatsapp_in_any_locale(stamp):
         ("Diese Nachricht wurde gelöscht.", None),
         ("Ce message a été supprimé", None),
         ("null", None),
+        ("Live-Standort wird geteilt.", None),
         ("<媒体已省略>", None),
         ("\u200eBild weggelassen", None),
         ("\u200e<Anhang: 00000012-PHOTO.jpg>", None),
@@ -139,6 +142,106 @@ def test_irc_clients(line, noise):
 @pytest.mark.parametrize("line", ["21:01 <{}> {}", "2023-12-31 21:01:05\t{}\t{}"])
 def test_a_bridged_nick_may_have_a_space(line):
     assert heard("a.log", "\n".join(line.format(*said) for said in TALK)) == TALK
+
+
+@pytest.mark.parametrize(
+    ("line", "noise"),
+    [
+        ("2031년 3월 8일 오후 7:10, {} : {}", "2031년 3월 8일 오후 7:10"),
+        ("2031. 3. 8. 오후 7:10, {} : {}", "2031. 3. 8. 오후 7:10, Ada : 사진"),
+        ("[{}] [오후 7:10] {}", "------- 2031년 3월 8일 토요일 -------\nCy님이 들어왔습니다."),
+        ("下午07:10\t{}\t{}", "2031/03/08（六）\n下午07:10\tAda\t[貼圖]"),
+        ("7:10PM\t{}\t{}", "Sat, 3/8/2031\n7:10PM\tCy joined the group."),
+        ("19:10${}${}", "19:10$$Ada unsent a message."),
+        ("19:10:02\t From {} : {}", "19:10:02\t From Ada to Bo Li(Privately) : psst"),
+        ("19:10:02 From {} to Everyone:\n\t{}", "19:10:02 From Ada to Cy(Direct Message):\n\tpsst"),
+        ("[2031-03-08T19:10:11.25+00:00] {} (id=300000000000000000)\n    {}", ""),
+        ("[8 March 2031 19:10] {}\n{}", ""),
+        ("{} — Today at 7:10 PM\n{}", ""),
+        ("{}, [08.03.31 19:10]\n{}", ""),
+    ],
+)
+def test_any_log_of_times_names_and_texts(line, noise):
+    lines = [line.format(*said).replace("id=3", f"id={len(said[0])}") for said in TALK]
+    log = "\n".join(["Saved chat", "", *lines, noise, *lines])
+    corpus = corpus_of("a.txt", log)
+    assert (list(corpus.messages()), corpus.origin.private) == (TALK * 2, True)
+
+
+def test_line_s_quotes_round_a_long_message_are_dropped():
+    log = '19:10\tAda\t"say ""hi""\nto Bo"\n19:11\tBo\t"hi"\n'
+    assert heard("a.txt", log) == [("Ada", 'say "hi"\nto Bo'), ("Bo", '"hi"')]
+
+
+def test_a_group_may_open_with_hundreds_of_notices():
+    assert heard("a.txt", f"{STAMPS[0]}Bo added Cy\n" * 470 + whatsapp()) == TALK
+
+
+def discord(*said):
+    rows = [[id_, name, "1", text] for id_, name, text in said]
+    return table([["AuthorID", "Author", "Date", "Content"], *rows])
+
+
+def test_what_is_typed_to_a_bot_is_not_learned():
+    commands = ["!coins give 5", "/start@quizbot", *["-play a song", "t!rank"] * 3]
+    talk = ["-well, no", "!!! look", "/usr/bin is full", "$5 says so", "-playing it now"]
+    assert read("a.csv", discord(*((1, "ada", it) for it in commands + talk))) == talk
+    assert read("a.txt", "\n".join(commands)) == commands
+
+
+def test_a_spoiler_goes_with_its_sentence():
+    said = ["I read it. ||He did it.||", "It was ||Bo|| all along! Wow.", "||all||", "a || b"]
+    assert read("a.csv", discord(*((1, "ada", it) for it in said))) == [
+        "I read it.",
+        "Wow.",
+        "a || b",
+    ]
+    pieces = ["Done. It was ", {"type": "spoiler", "text": "Bo"}, "."]
+    assert read("a.json", {"messages": [telegram("Ada", pieces)]}) == ["Done."]
+
+
+RENAMED = discord((1, "marlo#1111", "one"), (2, "quill", "two"), (1, "marlo_at_sea", "three"))
+
+
+def test_an_account_is_one_speaker_by_any_of_its_names():
+    marlo = [("marlo_at_sea", "one"), ("marlo_at_sea", "three")]
+    assert corpus_of("a.csv", RENAMED).other_names["marlo_at_sea"] == ("marlo",)
+    for name in ("marlo", "Marlo at sea"):
+        assert heard("a.csv", where=[f"speaker={name}"]) == marlo
+        assert read("a.csv", without=[name]) == ["two"]
+
+
+def test_a_person_stays_out_under_a_new_name(cli, embedded):
+    save("a.csv", RENAMED)
+    cli("train", "a.csv", "--only", "markov", "--without", "marlo")
+    save("a.csv", discord((2, "quill", "two"), (1, "captain", "four")))
+    assert "Chosen by speaker: 1 of 2." in cli("train", "a.csv", "--only", "markov").err
+
+
+def test_a_speaker_s_other_names_find_their_voice(cli, embedded):
+    author = {"id": "1", "name": "marlo_at_sea", "nickname": "Old Salt 555-0142"}
+    save("a.json", {"guild": {}, "messages": [{"content": "ahoy there", "author": author}] * 10})
+    cli("train", "a.json", "--only", "markov")
+    catalog = Catalog(embedded).refresh()
+    assert choose_voice(catalog, "markov", "old salt").name == "a/marlo-at-sea"
+    assert catalog.get("a").speakers[0].other_keys == ("old-salt",)
+
+
+def test_a_bridge_s_many_names_are_many_people():
+    names = ["Ada", "Bo", "Cy", "Dee", "Eve"]
+    assert corpus_of("a.csv", discord(*((1, it, "hi") for it in names))).speakers == tuple(names)
+
+
+def test_an_edited_message_is_learned_once():
+    said = [
+        ("Ada", "the tide is out (edited)"),
+        ("Bo", "the tide is in"),
+        ("Ada", "the tied is out"),
+    ]
+    said += [("Ada", "bring boots (edited)"), ("Ada", "are you there")]
+    thread = [{"sender_name": who, "timestamp_ms": 1, "content": it} for who, it in said]
+    expected = ["the tide is out", "the tide is in", "bring boots", "are you there"]
+    assert read("a.json", {"messages": thread}) == expected
 
 
 def telegram(speaker, text, **more):

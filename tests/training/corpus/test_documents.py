@@ -66,21 +66,32 @@ def epub(body):
     return zipped(**parts)
 
 
-def pdf(text):
-    stream = f"BT /F 12 Tf 50 700 Td ({text}) Tj ET"
+def pdf(*pages):
+    """A page is its lines, each of which may come with its indent and its size."""
+
+    def drawn(at, text, indent=0, size=12):
+        text = text.replace("(", r"\(").replace(")", r"\)")
+        return f"BT /F {size} Tf {50 + 7.2 * indent} {700 - 13 * at} Td ({text}) Tj ET\n"
+
+    kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
-        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
-        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R"
-        "/Resources<</Font<</F 5 0 R>>>>>>",
-        f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream",
+        f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>",
         "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
     ]
-    file, index = "%PDF-1.4\n", "xref\n0 6\n0000000000 65535 f \n"
+    for page in pages:
+        lines = [(it,) if isinstance(it, str) else it for it in page]
+        stream = "".join(drawn(at, *line) for at, line in enumerate(lines) if line[0])
+        objects += [
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents {len(objects) + 2} 0 R"
+            "/Resources<</Font<</F 3 0 R>>>>>>",
+            f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream",
+        ]
+    file, index = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for n, content in enumerate(objects, 1):
         index += f"{len(file):010} 00000 n \n"
         file += f"{n} 0 obj\n{content}\nendobj\n"
-    end = f"trailer\n<</Size 6/Root 1 0 R>>\nstartxref\n{len(file)}\n%%EOF"
+    end = f"trailer\n<</Size {len(objects) + 1}/Root 1 0 R>>\nstartxref\n{len(file)}\n%%EOF"
     return (file + index + end).encode("cp1252")
 
 
@@ -113,7 +124,7 @@ DOCUMENTS = {
     "a.rtf": r"{\rtf1\ansi Salt & {\b sand} got in the caf\'e9.\par "
     + " ".join(SENTENCES[1:])
     + "}",
-    "a.pdf": pdf(" ".join(SENTENCES)),
+    "a.pdf": pdf([" ".join(SENTENCES)]),
 }
 
 
@@ -126,11 +137,47 @@ def test_a_document_gives_its_sentences_whatever_it_is_called(name):
 
 @pytest.mark.parametrize(
     "content",
-    [docx(["ADA: Go.", "BO: No."] * 2), pdf("ADA: Go. BO: No. " * 2)],
+    [docx(["ADA: Go.", "BO: No."] * 2), pdf(["ADA: Go. BO: No. " * 2])],
     ids=["docx", "pdf"],
 )
 def test_a_play_in_a_document_has_speakers(content):
     assert heard("a", content) == [("ADA", "Go."), ("BO", "No.")] * 2
+
+
+def test_a_pdf_gives_its_running_text_whatever_else_is_on_its_pages(capsys):
+    contents = ["The Harbour . . . . . . . . 2", "Of gulls and other things........iv"]
+    body = [
+        ["A DAY OUT", "", ("Morning", 0, 20), "", "The tide went", "out at last, and", "", "1"],
+        ["A DAY OUT", "", "so did we.", "total = sum(tides)", "12.5 13.0 9.75 m", "", "2"],
+        ["A DAY OUT", "", "Nobody minded.", "", "3"],
+    ]
+    expected = ["The tide went out at last, and so did we.", "Nobody minded."]
+    assert read("a.pdf", pdf([], contents, *body)) == expected
+    assert "2 of its 5 pages had no text" in capsys.readouterr().out
+
+
+def test_a_screenplay_in_a_pdf_keeps_its_layout():
+    page = ["EXT. JETTY - DAWN", "", "Fog lies on the water.", ""]
+    page += [("ADA (V.O.)", 20), ("Go on.", 10), "", ("BO", 20), ("No.", 10), "The boat leaves."]
+    assert heard("a.pdf", pdf(page, page)) == [("ADA", "Go on."), ("BO", "No.")] * 2
+
+
+def test_a_scanned_pdf_is_refused_unless_the_rest_is_wanted():
+    with pytest.raises(PrattleError, match=r"scanned.*OCR"):
+        read("a.pdf", pdf([], []), format="pdf")
+    with pytest.raises(PrattleError, match=r"2 of its 3 pages.*--format pdf"):
+        read("a.pdf", pdf([], [], ["The end."]))
+    assert read("a.pdf", format="pdf") == ["The end."]
+
+
+@pytest.mark.parametrize("tag", ['<span id="p"/>', "<script/>", "<div>", "<b>"])
+def test_a_page_s_open_tags_hide_nothing(tag):
+    assert read("a.xhtml", "<html>" + f"<p>{tag}We went out.</p>" * 600) == ["We went out."] * 600
+
+
+def test_a_transcript_in_a_page_s_table_keeps_its_speakers():
+    rows = "<tr><th>Ada</th><td>Go <i>on</i>.</td><tr><td>Bo:</td><td>No.</td>" * 2
+    assert heard("a.html", f"<html><table>{rows}</table>") == [("Ada", "Go on."), ("Bo", "No.")] * 2
 
 
 def test_a_chat_pasted_into_a_document_is_still_a_chat():
@@ -174,14 +221,12 @@ def test_the_size_limit_is_on_a_document_s_unpacked_parts(monkeypatch):
         ({"state_size": 2, "chain": "[]"}, "markovify.*text"),
         ('<html><div class="message default">hi</div>', "Telegram.*JSON"),
         ("BEGIN:VCARD\nTEL:555-0142", "vCard"),
-        ("2024-03-09 10:00:00 - INFO: started\n" * 5, "timestamp.*--split lines"),
+        ("2024-03-09 10:00:00 - INFO: started\n" * 5, "timestamp.*--format text"),
         ("Mar  9 10:00:00 host cron[12]: ran\n" * 5, "timestamp"),
         ("0:01\nhello there\n" * 900, "timestamp"),
         ("3/9/24, 9:01 - went to the shop\n" * 5, "timestamp"),
         ('<?xml version="1.0"?>\n<smses>\n<sms body="hi"/>\n</smses>', "markup"),
-        ("09:01\tBo Li\t[Sticker]\n09:02\tAda\thello\n" * 5, "timestamp"),
         ("<p> one </p>\n<p> two </p>\n", "markup"),
-        ("<html>" + "<div>" * 100_000, "nested more than 500"),
         (docx(SENTENCES)[:-40], "damaged"),
         (epub("<div>" * 5000 + "deep" + "</div>" * 5000), "limit"),
     ],

@@ -75,13 +75,15 @@ def test_a_reddit_thread_with_its_replies():
         "body": "&gt; is it\nreally?\n\n**yes**, [here](https://a.org/b)",
     }
     thread = [
-        listing({"author": "ada", "title": "Low tide", "selftext": "It is &gt;!out!&lt;."}),
+        listing(
+            {"author": "ada", "title": "Low tide", "selftext": "Look. It is &gt;!out!&lt; now."}
+        ),
         listing(
             {"author": "bo", "body": "[removed]", "replies": listing(reply)},
             {"author": "AutoModerator", "body": "Read the rules."},
         ),
     ]
-    expected = [("ada", "Low tide"), ("ada", "It is out."), (None, "yes, here")]
+    expected = [("ada", "Low tide"), ("ada", "Look."), (None, "yes, here")]
     assert heard("thread.json", thread) == expected
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from engine.errors import PrattleError
 from engine.models.catalog import Catalog
 from tests.conftest import ask
 from tests.support.chats import chat, whatsapp
@@ -12,14 +13,27 @@ from tests.support.texts import village
 from tests.training.corpus.files import corpus_of, heard, table
 
 SAID = [*chat(30), ("Bo", "ring 415-555-0134 (kidding) [photo]")]
+ACTED = [("Ada", "(sighs) no"), ("Bo", "(laughs) yes")]
 PASTED = "\n".join(f"{who}: {text}" for who, text in SAID)
 CHATS = {
     "pasted.txt": PASTED,
     "spaced.txt": PASTED.replace("\n", "\n\n"),
     "lower.txt": PASTED.lower(),
-    "ragged.txt": PASTED.lower().replace("\n", "\nand more\n"),
     "reviews.txt": f"{PASTED}\nEpisode 4 was dull\nAct 2 was worse",
-    "web.txt": PASTED.lower().replace("\n", "\nand more\n").replace(" ", "\xa0"),
+    "web.txt": PASTED.lower().replace(" ", "\xa0"),
+    "theatre.txt": f"{PASTED}\nAct one was dull\n[DELETED]\n[REDACTED]",
+    "tabs.txt": PASTED.replace(": ", "\t"),
+    "names.txt": "\n\n".join(f"{who}\n{text}" for who, text in SAID),
+    "line.txt": "\n".join(f"10:31\t{who}\t{text}" for who, text in SAID),
+    "zoom.txt": "\n".join(f"10:31:02\t From {who} : {text}" for who, text in SAID),
+    "unnamed.csv": table([("handle", "said"), *SAID]),
+    "headless.csv": table(SAID),
+    "acted.csv": table([("date", "user", "text"), *((1, *it) for it in [*ACTED, *SAID])]),
+    "companion.json": {
+        "character": "Ada",
+        "episode": 1,
+        "messages": [{"timestamp": 1, "text": text} for _, text in SAID],
+    },
     "export.txt": whatsapp(SAID),
     "copied.txt": "\n".join(f"{who} — Today at 10:31\n{text}" for who, text in SAID),
     "table.csv": table([("timestamp", "sender", "message"), *(("1", *it) for it in SAID)]),
@@ -30,12 +44,27 @@ CHATS = {
 
 @pytest.mark.parametrize("name", CHATS)
 @pytest.mark.parametrize(
-    "options", [{}, {"split": "lines"}, {"split": "paragraphs"}, {"raw": True}]
+    "options", [{}, {"split": "lines"}, {"split": "paragraphs"}, {"raw": True}, {"format": "text"}]
 )
 def test_a_chat_is_private_however_it_is_read(name, options):
     corpus = corpus_of(name, CHATS[name], **options)
     assert corpus.origin.private
     assert (b"555-0134" in corpus.data) == ("raw" in options)
+
+
+@pytest.mark.parametrize(
+    "options", [{"split": "lines"}, {"raw": True}, {"format": "text"}, {"format": "script"}]
+)
+def test_so_is_one_that_no_reader_knows(options):
+    ragged = PASTED.lower().replace("\n", "\nand more\n")
+    assert corpus_of("a.txt", ragged, **options).origin.private
+
+
+@pytest.mark.parametrize("name", ["lyrics", "fortunes", "markdown"])
+def test_no_format_makes_a_chat_public_or_brings_a_person_back(name):
+    assert corpus_of("a.txt", whatsapp(SAID), format=name).origin.private
+    with pytest.raises(PrattleError, match=f"--format {name} reads no names"):
+        corpus_of("a.txt", format=name, without=["Bo"])
 
 
 @pytest.mark.parametrize("speakers", [True, False])
@@ -55,6 +84,7 @@ PUBLISHED = {
     "show.csv": table([("Season", "Episode", "speaker", "text"), *((1, 1, *it) for it in SAID)]),
     "cast.csv": table([("character", "text"), *SAID]),
     "film.srt": "".join(f"1\n00:00:01,000 --> 00:00:02,000\n{a}: {b}\n\n" for a, b in SAID),
+    "acted.csv": table([("speaker", "text"), *ACTED, *SAID]),
     "book.txt": "\n".join(text for _, text in SAID),
     "verses.txt": "\n".join(f"1:{n} {text}" for n, (_, text) in enumerate(SAID, 1)),
 }

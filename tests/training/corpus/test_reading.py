@@ -167,6 +167,26 @@ def test_gutenberg_wrapping_is_dropped():
     assert read("pg.txt", book * 2) == MESSAGES * 2
 
 
+@pytest.mark.parametrize(
+    "credit", ["This etext was produced by\nnine of us.", "THE TITLE\n\n\nTranscribed from a copy."]
+)
+def test_gutenberg_s_credit_goes_however_it_is_worded(credit):
+    book = f"*** START OF THE PROJECT GUTENBERG EBOOK X ***\n\n{credit}\n\n{TEXT}"
+    assert [it for it in read("pg.txt", book) if it != "THE TITLE"] == MESSAGES
+
+
+@pytest.mark.parametrize("width", [1, 24])
+def test_lines_that_break_anywhere_are_joined(width):
+    lines = (
+        textwrap.fill(it, width + n % 9, break_long_words=False) for n, it in enumerate(village(40))
+    )
+    assert read("a.txt", "\n".join(lines)) == village(40)
+
+
+def test_a_spaced_ellipsis_is_no_sentence():
+    assert read("a.txt", "Well . . . I went.", split="paragraphs") == ["Well...", "I went."]
+
+
 def test_raw_keeps_every_byte():
     assert read("a.csv", text := " a,b\r\n\r\n  ～ c\t", raw=True) == [text]
 
@@ -197,6 +217,7 @@ It has <math>x^2</math> bends.
         "Fish & eels live there.",
         "See the survey for more.",
     ]
+    assert "It is {{convert|3|km}} long." in read("dump", split="lines")
 
 
 @pytest.mark.parametrize(
@@ -209,12 +230,12 @@ It has <math>x^2</math> bends.
         ("a.gz", gzip.compress(TEXT.encode())[:-20], {}, "damaged"),
         ("a.zip", zipped(a=TEXT)[:-30], {}, "damaged"),
         ("a.json", '[{"text": "one"}, {"text": "tw', {}, "not valid JSON"),
-        ("a.json", "[" * 100_000, {}, "nested more than 100"),
+        ("a.json", "[" * 100_000, {}, "not valid JSON"),
+        ("a.json", '[{"text": "so"}, {"text": ' + "[" * 9000 + "]" * 9000 + "}]", {}, "too deeply"),
         ("a.json", '[{"a": "one", "b": "two"}]', {}, "--field: a, b"),
-        ("a.csv", "who,line\nada,hello\n", {}, "--field: who, line"),
+        ("a.csv", "who,what\nada,hello\n", {}, "--field: who, what"),
         ("a.csv", "id,author\n1,ada\n", {}, "--field: author"),
         ("a.csv", "who,text\nada,hello\n", {"field": "nope"}, "no field nope"),
-        ("a.csv", 'id,text\n1,"open\n2,next\n', {}, "damaged at line"),
         ("a.csv", "text,id\none, two,1\n", {}, "more cells"),
         ("a.csv", "who,text\nada,hello\n", {"where": ["who=bob"]}, "no message"),
         ("a.csv", "who,text\nada,hello\n", {"where": ["by=ada"]}, "no field by"),

@@ -20,6 +20,13 @@ SENTENCES = [("ADA", f"{LONG}."), ("ADA", "Have you?"), *SPEECHES[1:3]] * 2
         "{}: {}",
         "{}. {}",
         "{}.\n{}",
+        "{}--{}",
+        "{} -- [sits]. -- {}",
+        "{} [softly] {}",
+        "_{} (to the\nrest)._ {}",
+        "{}\t{}",
+        "**{}:** {}",
+        "{} (V.O.) (CONT’D)\n{}",
         "{}  12:05\n{}",
         "{} (softly): [sits] {}",
         "    {} (V.O.)\n(low)\n{}",
@@ -29,6 +36,85 @@ def test_a_play_s_labels_become_speakers(form, gap):
     speeches = [form.format(speaker, textwrap.fill(text, 64)) for speaker, text in SPEECHES]
     play = ["ACT I", *speeches[:3], "[Exit.]", "SCENE II. A hill.", *speeches[3:]]
     assert heard("play.txt", gap.join(play)) == SENTENCES
+
+
+TURNS = [("Marlo", "We leave."), ("Mrs. Quill", "Do we?"), ("Marlo", "At once.")] * 3
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize("form", ["{}.  {}", "{}.  [Rises.]  {}", "_{}._\n{}", "{}:: {}"])
+def test_labels_need_no_capitals(form, gap):
+    lines = ["FIRST ACT", *(form.format(*turn) for turn in TURNS), "Pause."]
+    assert heard("a.txt", gap.join(lines).removesuffix("Pause." * ("\n" in form))) == TURNS
+
+
+def played(form, gap, between):
+    speeches = [form.format(speaker.upper(), text) for speaker, text in TURNS]
+    play = gap.join(["EXTERIOR: JETTY", "Fog lies.", *speeches[:3], between, *speeches[3:]])
+    return [(speaker.title(), text) for speaker, text in heard("a.txt", play)]
+
+
+@pytest.mark.parametrize(
+    ("form", "gap", "action"),
+    [
+        ("{}: {}", "\n\n", "      Look! A gull!"),
+        ("{}: {}", "\n\n", "The boat bumps the wall."),
+        ("{}: {}", "\n\n", "We see MARLO leave."),
+        ("{}: {}", "\n\n", "INTERIOR: HUT\n\nWe see a stove."),
+        ("{}: {}", "\n\n", "It rains.\n\nIt stops.\n\nWhat are we to make of this play?"),
+        ("{}: {}", "\n", "The boat bumps the wall" + ", and again" * 9 + "."),
+        ("{}. {}", "\n\n", "  [_He goes, and\nwe wait."),
+        ("{}. {}", "\n\n", "AIR II. The Mill."),
+        ("{}\n{}", "\n\n", "We see the harbour!"),
+        ("{}\n{}", "\n\n", "THE HARBOUR\n\nIt is empty."),
+        ("{}\n{}", "\n\n", "====\n\n12   INT HUT - DAY   12"),
+        ("         {}\n    {}", "\n", "It rains."),
+        ("{}\n{}", "\n", "Marlo nods."),
+        ("{}\n{}", "\n", "The boat bumps the harbour wall."),
+    ],
+)
+def test_action_is_nobody_s_speech(form, gap, action):
+    assert played(form, gap, action) == TURNS
+
+
+@pytest.mark.parametrize(
+    ("between", "said"),
+    [
+        ("[Enter a gull.]\n\nAre you coming?", ("Marlo", "Are you coming?")),
+        ("MRS. QUILL--Never.", ("Mrs. Quill", "Never.")),
+        ("MRS. QUILL Never say so.", ("Mrs. Quill", "Never say so.")),
+        (
+            "MARLO: Row (to Quill) on, or (I fear) we sink.",
+            ("Marlo", "Row on, or (I fear) we sink."),
+        ),
+        ("MARLO: So--[he (at last) turns]--_go_ *sighs*!", ("Marlo", "So--go!")),
+        ("MARLO: We row\n\nall night.", ("Marlo", "We row all night.")),
+    ],
+)
+def test_speech_is_told_from_what_interrupts_it(between, said):
+    assert played("{}: {}", "\n\n", between) == [*TURNS[:3], said, *TURNS[3:]]
+
+
+def test_a_preface_is_nobody_s_speech():
+    preface = "*** START OF THE PROJECT GUTENBERG EBOOK X ***\n\nINTRODUCTION.\n\n"
+    preface += "I wrote this, and I am sorry\nfor it.\n\n" * 300
+    play = "".join(f"{speaker.upper()}.\n\n{text}\n\n" for speaker, text in TURNS * 30)
+    assert [text for _, text in heard("a.txt", preface + play)] == [it for _, it in TURNS * 30]
+
+
+def test_a_visual_novel_gives_what_is_said_and_none_of_its_code():
+    game = """define m = Character(_("Marlo"), color="#abc")
+screen title:
+    text "Start"
+label start:
+    play music "sea.ogg"
+    "Fog lies."
+    m happy "We {b}leave{/b} \\"now\\"." with fade
+    m "Hello, [player]."
+    "Gull" "Caw."
+"""
+    expected = [(None, "Fog lies."), ("Marlo", 'We leave "now".'), ("Gull", "Caw.")]
+    assert heard("script.rpy", game) == heard("a.txt", game) == expected
 
 
 def test_one_speaker_is_enough():

@@ -1,11 +1,13 @@
 """Which column, or field, holds the text and which the speaker: by name, or by what it holds."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
 from statistics import mean
 
 from training.corpus.errors import NoText, Unreadable
+from training.corpus.formats.entries import Entry
 from training.corpus.options import plain
 
 Columns = Mapping[str, Sequence[str]]
@@ -36,6 +38,15 @@ _NOT_A_SPEAKER = re.compile(
     r"type|kind|label|class|categ|genre|topic|tag|sentiment|emotion|lang|source|status|country"
     r"|city|gender|day|month|receiver|recipient|listener|^to$|title|locat|season|episode|scene"
 )
+
+
+def of(entries: Iterable[Entry]) -> dict[str, list[str]]:
+    columns = defaultdict(list)
+    for entry in entries:
+        for name, value in entry.items():
+            if name and isinstance(value, str) and is_wordy(value):
+                columns[name].append(value)
+    return columns
 
 
 def text_column(wanted: str | None, present: Collection[str], columns: Columns) -> str:

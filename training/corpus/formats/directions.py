@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from training.corpus.formats.labels import LABEL
 
-_NUMBER = r"(?:[IVXL\d]+|(?i:one|two|three|four|five))\b"
+_NUMBER = r"(?:[IVXL\d]+|ONE|TWO|THREE|FOUR|FIVE)\b"
 _SCENE = (
     rf"(?:ACT[EO]?|Act|SC[EÈ]NE|Scene|ESCENA) {_NUMBER}.*|(?:FIRST|SECOND|THIRD|F\w+TH) ACT\b.*"
     r"|SCENE ?[.:—-].*|(?:\d+\w? +)?(?:(?:IN|EX)T(?:[./:]|ERIOR\b| (?=[^a-z]+$))|I/E\b).*"
@@ -20,7 +20,7 @@ _EPISODE = re.compile(r"(?i)\W*(?:(?:season|episode|scene) ?\d+|s\d\d?e\d\d?\b|s
 _PLAYED = re.compile(
     r"(?:^|[:.!?] |(?<=\w) (?=[(\[][^:]*:))[(\[](?:[A-Z][\w'.]+,? ){0,3}"
     r"(?:(?!(?i:photo|image|video|kidd|jok|this|yes|its|was|thank|prob|actual|only))"
-    r"\w{2,}(?:s|ing|ly|S|ING|LY|ED)|(?i:enter|exit|exeunt|aside))\b[^()\[\]]*[)\]]"
+    r"\w{2,}(?:s|ing|ly|S|ING|LY)|(?i:enter|exit|exeunt|aside))\b[^()\[\]]*[)\]]"
     r"|[(\[](?:(?:to|TO) [A-Z]\w+|[a-z]{3,}s (?:the|his|her|at) [^()\[\]]*)[)\]]"
 )
 _ADDRESSED = re.compile(
@@ -80,7 +80,8 @@ def _hole(bracket: re.Match[str]) -> str:
 
 
 def _gap(hole: re.Match[str]) -> str:
-    return " " if hole.string[hole.end() : hole.end() + 1].isalnum() else ""
+    before, after = (hole.string[at : at + 1] for at in (hole.start() - 1, hole.end()))
+    return " " if after.isalnum() and before not in "-–—" else ""
 
 
 def without_asides(speech: str) -> str:

@@ -1,6 +1,7 @@
 """Stopping at a file of which much would be learned that nobody said."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -63,10 +64,12 @@ def _doubt(texts: Sequence[str], unsigned: Sequence[str], file: File, format_: s
 
 
 def _labels(texts: Sequence[str]) -> list[str]:
-    """The commonest, if many of the texts begin with one. A lone word may be a whole reply."""
+    """The commonest, if many of the texts begin with one."""
     for style in labels.STYLES if len(texts) >= _FEW else ():
-        headed = (it for it in texts if it.isupper() or not style.label.fullmatch(it))
-        cast = labels.cast_of(style.label, headed).most_common(20)
+        found = filter(None, map(style.label.match, texts))
+        cast = Counter(label["speaker"] for label in found if labels.is_plain(label)).most_common(
+            20
+        )
         people = {name: count for name, count in cast if count > 2 and labels.is_person(name)}
         if len(people) > 1 and sum(people.values()) > 0.25 * len(texts):
             return [*people][:2]

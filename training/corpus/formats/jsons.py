@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from training.corpus.errors import NoText, Unreadable
-from training.corpus.formats import columns, json_streams, platforms, records
+from training.corpus.formats import columns, json_streams, platforms, records, unknown
 from training.corpus.formats.columns import USUAL_NAMES
 from training.corpus.formats.descriptions import Schema
 from training.corpus.formats.entries import Entry
@@ -52,12 +52,11 @@ def read(file: File) -> Reading:
     if place.listed:
         entries = _listed(file, place)
     else:
-        shared = min(survey.keys[place.depth - 2] & {"character", "speaker"}, default="")
+        above = survey.keys[place.depth - 2] & {"character", "speaker"}
+        shared = min(above, default="") if present.isdisjoint({*columns.SPEAKERS, "role"}) else ""
         entries = _entries(file, place.depth, survey.wrapper(place.depth, {place.field}), shared)
     entries = _having({place.field}, entries)
-    return records.read_unknown(
-        f"JSON, field {place.field}", place.field, entries, file, present, outer
-    )
+    return unknown.read(f"JSON, field {place.field}", place.field, entries, file, present, outer)
 
 
 def _having(fields: set[str], entries: Iterator[Entry]) -> Iterator[Entry]:

@@ -67,6 +67,12 @@ def cast_of(label: re.Pattern[str], lines: Iterable[str]) -> Counter[str]:
     return Counter(found["speaker"] for found in map(label.match, lines) if found)
 
 
+def is_plain(label: re.Match[str]) -> bool:
+    """A word by itself may be a whole reply."""
+    line = label.string
+    return label.end() < len(line) or line.isupper() or line.endswith(":")
+
+
 def is_person(name: str) -> bool:
     """Logs, notes and songs have labels too."""
     return not _NOT_PEOPLE.fullmatch(name)

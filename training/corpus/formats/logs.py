@@ -19,8 +19,9 @@ _PLACEHOLDER = re.compile(
 )
 _DECORATION = re.compile(r'\((?:이모티콘|emoticon_)[^()]*\)|\AReplying to ".*"\n')
 _BETWEEN_MESSAGES = re.compile(
-    rf"[\W_]*(?:[^\W\d]{{2,9}},? )?{stamps.FULL_DATE}\W{{0,3}}(?:[^\W\d]{{1,9}})?[\W_]*"
-    rf"|{stamps.ANY}|.*님(?:이 들어왔|이 나갔|을 초대[했하]였?|을 내보냈)습니다\."  # a new day, or a member
+    rf"[\W_]*(?:[^\W\d]{{2,9}},? )?{stamps.FULL_DATE}\W{{0,3}}(?:[^\W\d]{{1,9}})?[\W_]*"  # a day
+    rf"|{stamps.ANY}"
+    r"|.*님(?:이 들어왔|이 나갔|을 초대하였|을 내보냈)습니다\."  # KakaoTalk's comings and goings
 )
 
 
@@ -72,7 +73,8 @@ def is_own(file: File) -> bool:
 
 
 def read(file: File) -> Reading:
-    log = _fitting(file) or max(_SHAPES, key=lambda it: _cast(it, file.lines()).total())
+    sure = (log for log in _SHAPES if not (log.is_heading or log.opening))
+    log = _fitting(file) or max(sure, key=lambda it: _cast(it, file.lines()).total())
     if not any(found and found["speaker"] for found in map(log.entry.match, file.lines())):
         raise Unreadable(
             "has no lines with a time and a name. For NAME: alone, use --format script."
@@ -120,13 +122,13 @@ def _are_speakers(log: Log, cast: Counter[str], entries: int) -> bool:
 def _messages(log: Log, lines: Iterable[str]) -> Iterator[Message]:
     speaker: Label | None = None
     text, more = "", list[str]()
-    match, has_ids = log.entry.match, "id" in log.entry.groupindex
+    match, unmark, has_ids = log.entry.match, log.unmark, "id" in log.entry.groupindex
     for line in chain(lines, [""]):  # no line is empty but that, which ends the last entry
         if (entry := match(line.lstrip(" \ufeff"))) or not line:
             if more:
                 text, more = "\n".join([text.rstrip(), *more]), []
             if speaker is not None:
-                yield speaker, log.unmark(text.strip()) if speaker else ""
+                yield speaker, unmark(text.strip()) if speaker else ""
             if entry:
                 speaker, text = entry["speaker"] or "", entry.string[entry.end() :]
                 if has_ids and entry["id"]:

@@ -1,40 +1,25 @@
 """What tables and JSON share: entries become messages, as their schema says."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cache
 
 from engine.models.records import Layout
 from training.corpus.errors import Unreadable
-from training.corpus.formats import columns, directions, labels
-from training.corpus.formats.automatic import is_automatic
-from training.corpus.formats.columns import MISSING, PEOPLE, SPEAKERS, Columns
+from training.corpus.formats.columns import PEOPLE
 from training.corpus.formats.descriptions import Schema
 from training.corpus.formats.entries import Entry, find, first_text, texts_of
 from training.corpus.formats.reading import (
     SKIPPED,
     Account,
     File,
-    Genre,
     Label,
     Message,
     People,
     Reading,
-    peek,
 )
 from training.corpus.options import SPEAKER, plain
-
-_OF_A_SCRIPT = re.compile(
-    r"(season|episode|act|scene|play|movie|film|chapter|character|char|ep)(\W?_?(id|no|name|title"
-    r"|num(ber)?))?|actscene\w*"
-)
-_OF_A_CHAT = re.compile(r"(date_?)?time(stamp)?|sent(_at)?|created_at|sender\w*|channel\w*")
-_NOBODY = re.compile(
-    r"(?i)\W*(?:(?:scene|stage)[ _]?)?(?:description|direction|action|heading)s?\W*"
-)
-_AFTER_NAME = re.compile(rf"(?<=\S){labels.ASIDES}[\s:]*$")
 
 
 def read(schema: Schema, entries: Iterable[Entry], file: File) -> Reading:
@@ -46,74 +31,6 @@ def read(schema: Schema, entries: Iterable[Entry], file: File) -> Reading:
         entries = _selected(entries, allowed)
     messages = _messages(schema, entries, file.export.people if file.export else {}, left_out)
     return Reading(schema.name, Layout.LINES, messages, schema.genre, schema.remark, True, left_out)
-
-
-def read_unknown(
-    name: str,
-    field: str,
-    entries: Iterable[Entry],
-    file: File,
-    present: Set[str],
-    outer: Set[str] = frozenset(),
-) -> Reading:
-    """Entries of no known platform, which have the `present` fields, inside the `outer` ones."""
-    first, entries = peek(entries, columns.SAMPLE)
-    sample, present = dict(columns_of(first)), {*present, *(key for it in first for key in it)}
-    texts = sample.pop(field, ())
-    speaker = tuple(it for it in SPEAKERS if it in present or it.partition(".")[0] in present)
-    if not speaker and (found := columns.speaker_column(sample, len(first))):
-        name, speaker = f"{name}, speakers in {found}", (found,)
-    cast = labels.cast_of(labels.LABEL, texts)
-    labelled = cast.total() > 0.6 * len(texts) and labels.recurs(cast) and labels.are_people(cast)
-
-    is_chat = any(map(_OF_A_CHAT.fullmatch, present))
-    is_staged = bool(speaker or labelled) and directions.has_directions(texts)
-    if any(map(_OF_A_SCRIPT.fullmatch, present if is_chat else {*present, *outer})):
-        genre = Genre.SCRIPT
-    elif is_chat or (SPEAKER in present and not is_staged):
-        genre = Genre.CHAT
-    else:
-        genre = Genre.SCRIPT if is_staged else Genre.WRITING
-    reading = read(Schema(name, genre, (), (field,), speaker, skips=is_automatic), entries, file)
-    is_script = genre is Genre.SCRIPT and bool(speaker or labelled)
-    return replace(reading, messages=_tidied(reading.messages, labelled, is_script))
-
-
-def columns_of(entries: Iterable[Entry]) -> Columns:
-    found = defaultdict(list)
-    for entry in entries:
-        for name, value in entry.items():
-            if name and isinstance(value, str) and columns.is_wordy(value):
-                found[name].append(value)
-    return found
-
-
-def _tidied(messages: Iterable[Message], labelled: bool, is_script: bool) -> Iterator[Message]:
-    """Labels and directions are treated as in a script's lines."""
-
-    @cache
-    def name_in(label: str) -> str | None:
-        if is_script and _NOBODY.fullmatch(label):
-            return None
-        return (
-            ""
-            if label in MISSING
-            else _AFTER_NAME.sub("", label)
-            if is_script
-            else label.rstrip(": ")
-        )
-
-    for label, text in messages:
-        name = name_in(label)
-        if labelled and (found := labels.LABEL.match(text)):
-            name, text = name or found["speaker"], text[found.end() :]
-        if name is None or text in MISSING:
-            yield SKIPPED
-        elif is_script:
-            is_heading = not name and directions.HEADING.fullmatch(text)
-            yield SKIPPED if is_heading else (name, directions.spoken(text))
-        else:
-            yield name, text
 
 
 def _messages(

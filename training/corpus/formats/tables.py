@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from training.corpus.errors import NoText, Unreadable
-from training.corpus.formats import columns, platforms, records
+from training.corpus.formats import columns, platforms, records, unknown
 from training.corpus.formats.entries import Entry
 from training.corpus.formats.reading import File, Reading
 from training.corpus.options import plain
@@ -60,7 +60,7 @@ def read(file: File) -> Reading:
         skip, body = skip - 1, [shape.header, *body]
     schema, wanted = platforms.recognise(set(names)), file.options.field
     known = [name for name in names if schema and name in schema.text_fields]
-    sample = records.columns_of(dict(zip(names, row, strict=False)) for row in body)
+    sample = columns.of(dict(zip(names, row, strict=False)) for row in body)
     field = known[-1] if known and not wanted else columns.text_column(wanted, names, sample)
     if names.count(field) > 1:
         raise Unreadable(f"has several columns named {field}. Rename all but one.")
@@ -68,7 +68,7 @@ def read(file: File) -> Reading:
     if schema:
         return records.read(schema, entries, file)
     kind = file.wrapper or ("TSV" if shape.delimiter == "\t" else "CSV")
-    return records.read_unknown(f"{kind}, column {field}", field, entries, file, set(names))
+    return unknown.read(f"{kind}, column {field}", field, entries, file, set(names), set())
 
 
 def _name(cell: str) -> str:

@@ -84,8 +84,8 @@ class Typescript:
 
     @cached_property
     def _is_inline(self) -> bool:
-        """Whether a speech begins on its label's line, so that a word by itself is no label."""
-        return self.style.is_loose and self._speeches.count("") < 0.3 * len(self._speeches)
+        """Whether a speech begins on its label's line."""
+        return self._speeches.count("") < 0.3 * len(self._speeches)
 
     @cached_property
     def _is_wrapped(self) -> bool:
@@ -115,7 +115,7 @@ class Typescript:
             stray = labels.STRAY.match(line) if may_stray else None
             return stray if stray and stray["speaker"] in self.cast else None
         name, is_inside = label["speaker"], bool(above) and not _ENDED.search(above)
-        if self._is_inline and label.end() == len(line) and not name.isupper():
+        if self._is_inline and self.style.is_loose and not labels.is_plain(label):
             is_label = False
         elif name in self.cast and name.isupper():
             is_label = not (self._is_spaced and is_inside and label.end() < len(line))
@@ -139,7 +139,8 @@ class Typescript:
             is_wide = width < _MARGIN / 2 and len(line) > 1.2 * width
             is_deed = (deed := _DEED.match(line)) and deed[1].upper() in self.cast
             return not above.endswith(")") and bool(outdent > 0 or is_wide or is_deed)
-        is_own_line = not (self._is_spaced or self._is_wrapped)
+        is_wrapped = self._is_wrapped and len(above) > _MARGIN / 2
+        is_own_line = self._is_inline and not (self._is_spaced or is_wrapped)
         return is_own_line or any(map(ENTRANCE.fullmatch, (above, line)))
 
 
@@ -158,7 +159,7 @@ def _is_spaced(sample: Sequence[str]) -> bool:
     breaks = sum(bool(line and not above) for above, line in pairwise(sample))
     if breaks <= max(1, 0.04 * len(sample)):
         return False
-    return 2 * breaks > sum(map(bool, map(_ANY_LABEL.match, sample)))
+    return 2 * breaks > sum(labels.is_plain(it) for it in map(_ANY_LABEL.match, sample) if it)
 
 
 def _openings(lines: Sequence[str], *, spaced: bool) -> list[str]:
