@@ -10,7 +10,7 @@ _COLOURS = re.compile(rf"\x1b\[[\d;:?]*[A-Za-z]|\x03(?:\d\d?(?:,\d\d?)?)?|[{IRC_
 # Marks that joined and ancient files leave behind, the no-break space of text copied from the web,
 # and the characters that Windows and the JIS standard read differently from the same bytes.
 _REPAIRS = dict.fromkeys("\0\x1a\ufeff", "") | dict(zip("\xa0－～∥￠￡￢", " −〜‖¢£¬", strict=True))
-_COMMAND = re.compile(r"\0((?:[!/$?.;%+=~-]|[a-z]{1,2}!)[a-z]{2,}+)(?![^\s\0@])", re.IGNORECASE)
+_COMMAND = re.compile(r"\0((?:[!/$?.;%+=~-]|[a-z]{1,2}!)[A-Za-z]{2,}+)(?![^\s\0@])[^\0]*")
 _UNCLEAN = ("\r", "\x1b", *IRC_STYLES, *_REPAIRS)
 
 
@@ -39,12 +39,9 @@ def without_colours(text: str) -> str:
 
 
 def without_commands(texts: list[str]) -> list[str]:
-    """What is typed to a bot begins with ! or /, or with another sign and a word that recurs."""
-    found = Counter(_COMMAND.findall("\0".join(["", *texts])))
-    commands = {word for word, count in found.items() if word[0] in "!/" or count > 2}
-    if not commands:
+    """Of clean texts. A bot's command begins with ! or /, or with another sign and recurs."""
+    together = "\0".join(["", *texts])
+    found = Counter(_COMMAND.findall(together))
+    if not (commands := {word for word, count in found.items() if word[0] in "!/" or count > 2}):
         return texts
-    signs = tuple(commands)
-    return [
-        "" if it.startswith(signs) and re.split(r"[\s@]", it)[0] in signs else it for it in texts
-    ]
+    return _COMMAND.sub(lambda it: "\0" if it[1] in commands else it[0], together).split("\0")[1:]

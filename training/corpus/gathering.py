@@ -139,9 +139,10 @@ class Gatherer:
                 texts = without_commands(texts)
             if private or self._options.private or reading.genre is Genre.POSTS:
                 texts = list(map(without_contacts, texts, repeat(reading.left_out)))
-            numbers.extend(map(self.labels.__getitem__, compress(labels, texts)))
+            kept = list(map(self.labels.__getitem__, compress(labels, texts)))
+            numbers.fromlist(kept)
             data.write(BOUNDARY.join([*map(str.encode, filter(None, texts)), b""]))
-            tally.skipped += texts.count("")
+            tally.skipped += len(texts) - len(kept)
         tally.left_out += reading.left_out
         if not numbers:
             cause = "has no messages that --where selects." if by_field else "has no messages."

@@ -115,7 +115,7 @@ def _voices(
     heard = [person for person in speaking if person.name and not person.members]
     numbers = {person: number for number, person in enumerate(heard)}
     of_label = [numbers.get(person, _NOBODY) for person in people]
-    return heard, array("i", map(of_label.__getitem__, labels) if heard else ())
+    return heard, array("i", [of_label[label] for label in labels] if heard else ())
 
 
 def places_of(names: Sequence[str], options: ReadOptions, text_digest: str = "") -> str:

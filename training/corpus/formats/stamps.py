@@ -17,7 +17,8 @@ _CLOCK = (
     r"(?:(?:오[전후]|午[前後]|[上下]午) ?)?\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?"
     r"(?:\s?[AaPp]\.?[Mm]\.?|Z| ?[+-]\d\d:?\d\d| UTC)?"
 )
-ANY = rf"[\[(]?(?:(?:[A-Z][a-z]{{2}},? )?{DATE}(?: at |[.,T_ \t]{{1,3}}))?{_CLOCK}[\])]?"
+_ON_A_DAY = rf"(?!\d\d?:)(?:[A-Z][a-z]{{2}},? )?{DATE}(?: at |[.,T_ \t]{{1,3}})"
+ANY = rf"[\[(]?(?:{_ON_A_DAY})?{_CLOCK}[\])]?"
 """A time of day, with or without its date."""
 _VERSE = re.compile(r"\d+:\d\b")
 

@@ -30,7 +30,7 @@ _NOTICES = """
     (?:Это сообщение было|Данное сообщение) удалено | Вы удалили (?:данное|это) сообщение
     Bu mesaj silindi | Bu mesajı sildiniz | Pesan ini (?:telah )?dihapus | Anda menghapus pesan ini
     Ta wiadomość została usunięta | このメッセージは削除されました | 此訊息已刪除 | 这条消息已被删除
-    삭제된 메시지입니다 | تم حذف هذه الرسالة | \\w+: https://maps\\.google\\.com/\\S+
+    삭제된 메시지입니다 | تم حذف هذه الرسالة | \\w++: https://maps\\.google\\.com/\\S+
     Live-Standort (?:wird )?geteilt | (?:Ubicación|Localização) e[nm] (?:tiempo|tempo) real \\w+
     (?:Localisation|Position) en direct partagée | Posizione in tempo reale condivisa
     Live-?locatie gedeeld | Lokasi terkini dibagikan | Canlı konum paylaşıldı
