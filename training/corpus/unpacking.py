@@ -59,8 +59,9 @@ class Unpacker:
 
     def read(self, name: str, stream: IO[bytes], declared: int = 0) -> bytes:
         self._check(name, declared)
-        data = io.BytesIO()
         with naming(name):
+            data = io.BytesIO(stream.read(declared))  # most often all of it, and never copied
+            self._room -= data.seek(0, io.SEEK_END)
             while block := stream.read(1 << 22):
                 self._room -= data.write(block)
                 self._check(name, 0)
