@@ -10,7 +10,9 @@ _COLOURS = re.compile(rf"\x1b\[[\d;:?]*[A-Za-z]|\x03(?:\d\d?(?:,\d\d?)?)?|[{IRC_
 # Marks that joined and ancient files leave behind, the no-break space of text copied from the web,
 # and the characters that Windows and the JIS standard read differently from the same bytes.
 _REPAIRS = dict.fromkeys("\0\x1a\ufeff", "") | dict(zip("\xa0－～∥￠￡￢", " −〜‖¢£¬", strict=True))
-_COMMAND = re.compile(r"\0((?:[!/$?.;%+=~-]|[a-z]{1,2}!)[A-Za-z]{2,}+)(?![^\s\0@])[^\0]*")
+_COMMAND = re.compile(
+    r"\0([!/][A-Za-z\d]{2,}+|(?:[$?.;%+=~-]|[a-z]{1,2}!)[a-z]{2,}+)(?![^\s\0@])[^\0]*"
+)
 _UNCLEAN = ("\r", "\x1b", *IRC_STYLES, *_REPAIRS)
 
 

@@ -46,12 +46,13 @@ def people_of(labels: Iterable[Label]) -> list[Person]:
     accounts = [it if isinstance(it, Account) else Account("", it) for it in labels]
     names: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for account in accounts:
-        names[account.id][_tidy(account.name)] = None
+        if account.name not in ("", account.id):
+            names[account.id][_tidy(account.name)] = None
     people, neutral, found = dict[str, Person](), dict[str, str](), list[Person]()
     for account in accounts:
         own, taken = _tidy(account.name), names[account.id]
         is_one_person = account.id and len(taken) <= _MOST_NAMES
-        full = next(reversed(taken)) if is_one_person else own
+        full = next(reversed(taken), own) if is_one_person else own
         if not (name := _without_contacts(full)) and full:
             name = neutral.setdefault(_identity(full), f"Person {len(neutral) + 1}")
         found.append(person := people.setdefault(plain(name), Person(name)))

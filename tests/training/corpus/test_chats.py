@@ -184,7 +184,7 @@ def discord(*said):
 
 def test_what_is_typed_to_a_bot_is_not_learned():
     commands = ["!coins give 5", "/start@quizbot", *["-play a song", "t!rank"] * 3]
-    talk = ["-well, no", "!!! look", "/usr/bin is full", "$5 says so", "-playing it now"]
+    talk = ["-well, no", "!!! look", "/usr/bin is full", *["$TEA is up"] * 3, "-playing it now"]
     assert read("a.csv", discord(*((1, "ada", it) for it in commands + talk))) == talk
     assert read("a.txt", "\n".join(commands)) == commands
 
@@ -225,6 +225,13 @@ def test_a_speaker_s_other_names_find_their_voice(cli, embedded):
     catalog = Catalog(embedded).refresh()
     assert choose_voice(catalog, "markov", "old salt").name == "a/marlo-at-sea"
     assert catalog.get("a").speakers[0].other_keys == ("old-salt",)
+
+
+def test_an_id_is_a_name_only_for_want_of_one():
+    said = [{"user_profile": {"real_name": "Ada"}}, {}, {"user": "U2"}]
+    entries = [{"type": "message", "ts": "1", "user": "U1", "text": "hi"} | it for it in said]
+    assert [who for who, _ in heard("a.json", entries)] == ["Ada", "Ada", "U2"]
+    assert heard("a.json", [telegram(None, "hi", from_id="user7")]) == [(None, "hi")]
 
 
 def test_a_bridge_s_many_names_are_many_people():

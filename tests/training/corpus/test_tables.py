@@ -18,6 +18,7 @@ TABLES = {
     "index.csv": table([["", "speaker", "line"], *([n, *it] for n, it in enumerate(TURNS))]),
     "foreign.csv": table([["", "ort", "wer", "was"], *([1, PLACE, *it] for it in TURNS)]),
     "headless.csv": ROWS,
+    "kinds.csv": table([["kind", "wer", "was"], *(["dialogue", *it] for it in TURNS)]),
     "versions.csv": table(
         [
             VERSIONS,
@@ -34,7 +35,7 @@ TABLES = {
         [
             ["season", "line_text", "speaker"],
             [1, "Fog lies on the water.", "Scene Description"],
-            [1, "ACT I", "NA"],
+            [1, "The boat leaves.", "NA"],
             *([1, f"[rises] {b} (sits)", f"{a} (V.O.)"] for a, b in TURNS),
         ]
     ),

@@ -82,7 +82,8 @@ def _read(file: File, formats: Mapping[str, Format]) -> Reading:
     found = formats[name].read(file)
     if isinstance(found, File):
         inner = _read(found, {n: it for n, it in _LAYOUTS.items() if n != name})
-        return replace(inner, format=f"{found.wrapper}, {inner.format}", remark=found.remark)
+        remark = f"{found.remark} {inner.remark}".strip()
+        return replace(inner, format=f"{found.wrapper}, {inner.format}", remark=remark)
     is_guess = name in _GUESSES and not (name == wanted or file.options.field or file.export)
     return doubts.checked(found, file, name) if is_guess else found
 

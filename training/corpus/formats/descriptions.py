@@ -48,8 +48,8 @@ class Log:
     pattern: str
     """Matches a line that begins a message or a notice. A message has a `speaker`, maybe an `id`,
     and then its text."""
-    spoken: float = 0.6
-    """The least share of the entries that are messages."""
+    has_notices: bool = False
+    """Whether most of its entries may be such things as joins and parts."""
     wraps: bool = True
     """Whether other lines belong to the entry above them."""
     is_heading: bool = False

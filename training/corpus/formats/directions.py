@@ -24,7 +24,7 @@ _PLAYED = re.compile(
     r"|[(\[](?:(?:to|TO) [A-Z]\w+|[a-z]{3,}s (?:the|his|her|at) [^()\[\]]*)[)\]]"
 )
 _ADDRESSED = re.compile(
-    r"[?!]|\bI\b|(?i:\b(?:me|my|we|us|our|you|your|thou|thee|thy|ich|du|mir|mich|dir|dich|wir|uns"
+    r"[?!？！]|\bI\b|(?i:\b(?:me|my|we|us|our|you|your|thou|thee|thy|ich|du|mir|mich|dir|dich|wir|uns"
     r"|euch|mein\w*|dein\w*|je|tu|moi|nous|vous|yo|mi|te|eu|я|ты|мы|вы|мне|меня)\b)"
 )
 

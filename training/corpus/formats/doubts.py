@@ -42,9 +42,7 @@ def _doubt(texts: Sequence[str], unsigned: Sequence[str], file: File, format_: s
     """The cause, and the first advice."""
     bring = "Bring only the words, as text, CSV or JSON"
     few = 4 if unsigned else _FEW
-    if _share(_STAMPED, texts, few) >= 0.5 and not (
-        format_ == "text" and stamps.are_verses(file.sample)
-    ):
+    if _share(_STAMPED, texts, few) >= 0.5 and not stamps.are_verses(texts):
         return f"is mostly lines that begin with a timestamp, and no chat that is read. {bring}"
     if _share(_MARKUP, texts, 2 if unsigned else _FEW) > 0.5:
         return f"is mostly markup, but not HTML or MediaWiki XML. {bring}"

@@ -41,26 +41,26 @@ _SHAPES = (
         "IRC log",
         rf"(?:{stamps.ANY}\s+|(?=< ?\S+>))<{_NICK}>(?:\s|$)(?!.*</\w+>$)|{stamps.ANY}\s"
         r"|(?:-{2,3}|\*{1,4}|={3}|-!-|-->|<--)\s|Session \w+:",
-        spoken=0.02,
+        has_notices=True,
         wraps=False,
     ),
     Log(
         "chat log",
-        rf"{stamps.ANY}(?P<gap>[\t$|;])(?:{_CELL}(?P=gap))?",
-        spoken=0.02,
+        rf"{stamps.ANY}(?P<gap>[\t$|;])(?:{_CELL}(?P=gap))?",  # LINE, WeeChat
+        has_notices=True,
         unmark=_typed,
     ),
     *platforms.described(Log),
-    Log(
+    Log(  # time, name and a colon: Twitch, Zoom, KakaoTalk on a phone
         "chat log",
         rf"{stamps.ANY}[,:]?\s+(?:[-|] )?(?:(?![^:]*\((?i:privately|direct message)\))(?:From +)?"
         rf"(?P<speaker>[^:]{{1,90}}?(?={_TO_ALL}| +: )|{labels.NAME}|\w[\w.-]*)"
         rf"(?:{_TO_ALL})? *:(?:\s|$))?",
         unmark=_typed,
     ),
-    Log("chat log", rf"\[{_NAME}\] (?=\[){stamps.ANY} ", unmark=_typed),
+    Log("chat log", rf"\[{_NAME}\] (?=\[){stamps.ANY} ", unmark=_typed),  # and on a computer
     Log("chat log", rf"{stamps.ANY} (?:- )?{_NAME}:?$", is_heading=True),
-    Log(
+    Log(  # as copied from the screen
         "chat log",
         rf"{_NAME}(?: [—–-] |,? (?=\[)|\s+(?=\S+ [AP]M$))(?:\w+ at )?{stamps.ANY}$",
         is_heading=True,
@@ -112,11 +112,10 @@ def _cast(log: Log, lines: Iterable[str]) -> Counter[str]:
 
 
 def _are_speakers(log: Log, cast: Counter[str], entries: int) -> bool:
-    is_talk = len(cast) > 1 and labels.recurs(cast)
-    is_mostly_said = cast.total() >= log.spoken * entries
-    if log.is_heading:
-        return is_talk and labels.are_people(cast)
-    return (is_mostly_said or (is_talk and log.spoken < 0.5)) and labels.are_people(cast)
+    """A diary or a program's log has times too, and a colon now and then."""
+    is_talk = len(cast) > 1 and labels.recurs(cast) and (log.is_heading or log.has_notices)
+    is_mostly_said = cast.total() >= (0.1 if log.has_notices else 0.6) * entries
+    return labels.are_people(cast) and (is_talk or (is_mostly_said and not log.is_heading))
 
 
 def _messages(log: Log, lines: Iterable[str]) -> Iterator[Message]:

@@ -45,7 +45,7 @@ def _messages(
         if not (schema.account and (id_ := first_text(entry, schema.account))):
             return name
         if (id_, name) not in accounts:
-            first, *others = (*texts_of(entry, schema.speaker), *people.get(id_, ())) or [id_]
+            first, *others = (*people.get(id_, ()), *texts_of(entry, schema.speaker)) or [""]
             accounts[id_, name] = Account(id_, first, tuple(others))
         return accounts[id_, name]
 

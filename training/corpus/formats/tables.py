@@ -96,19 +96,11 @@ def _best_shape(file: File) -> _Shape:
 
 
 def _shape(file: File, delimiter: str) -> _Shape:
-    def is_sought(cell: str) -> bool:
-        wanted = file.options.field
-        return _name(cell) == plain(wanted) if wanted else _names_text(_name(cell))
-
     reader = csv.reader(file.open(), skipinitialspace=True, **_dialect(delimiter))
     rows = list(islice(reader, columns.SAMPLE)) or [[]]
     top = rows[:_TITLE_ROWS]
     filled = [sum(map(bool, map(str.strip, row))) for row in top]
-    named = [
-        at
-        for at, row in enumerate(top)
-        if any(map(is_sought, row)) and not any(map(str.isdigit, row))
-    ]
+    named = [at for at, row in enumerate(top) if _is_header(row, top, file.options.field)]
     usual, count = (
         Counter(len(row) for row in rows if row).most_common(1)[0] if any(rows) else (0, 0)
     )
@@ -123,6 +115,15 @@ def _shape(file: File, delimiter: str) -> _Shape:
         header = ["", *header]  # R has no name for the rows' numbers
     width = filled[at] if named or is_regular else 1
     return _Shape(bool(named), width, delimiter, at + 1, header, body)
+
+
+def _is_header(row: list[str], rows: list[list[str]], wanted: str | None) -> bool:
+    """Whether it names a column of text, with a word that is not just a value of other rows too."""
+    sought = (
+        it for it in row if (_name(it) == plain(wanted) if wanted else _names_text(_name(it)))
+    )
+    is_named = any(sum(cell in other for other in rows if other != row) < 2 for cell in sought)
+    return is_named and not any(map(str.isdigit, row))
 
 
 def _dialect(delimiter: str) -> dict[str, Any]:

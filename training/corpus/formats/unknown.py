@@ -67,6 +67,6 @@ def _tidied(messages: Iterable[Message], labelled: bool, is_script: bool) -> Ite
         if labelled and (found := labels.LABEL.match(text)):
             name, text = name or found["speaker"], text[found.end() :]
         if is_script:
-            is_said = not (_NOBODY.fullmatch(name) if name else directions.HEADING.fullmatch(text))
+            is_said = not _NOBODY.fullmatch(name) if name else directions.sounds_spoken(text)
             text = directions.spoken(text) if is_said else ""
         yield SKIPPED if text in MISSING else (name, text)

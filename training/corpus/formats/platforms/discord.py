@@ -77,7 +77,6 @@ FILES = (
         "Discord chat",
         r"\[(?=[^\]]*\d[:.]\d\d)[^\]]{8,40}\] (?P<speaker>.+?)"
         r"(?: \(id=(?P<id>\d+)\).*| \(pinned\))?$",
-        spoken=1,
         unmark=_without_extras,
         opening=r"={20,}\nGuild: |(?:.*\n){0,9}?\[.*\] .* \(id=\d{17,20}\)",
         remark=_POLICY,

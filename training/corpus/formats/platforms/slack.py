@@ -44,7 +44,7 @@ FILES = (
         Genre.CHAT,
         marks=("type ts text user", "type ts text subtype", "type ts text bot_id"),
         texts=("text",),
-        speaker=("user_profile.display_name", "user_profile.real_name"),
+        speaker=("user_profile.display_name", "user_profile.real_name", "user"),
         account=("user",),
         skips=lambda it: (
             it.get("subtype") not in _SAID or it.get("bot_id") or it.get("user") == "USLACKBOT"

@@ -67,5 +67,5 @@ FILES = (
         r"(_chat|[^/]*WhatsApp[^/]*)\.txt",
         attached=rb": (?:\xe2\x80[\x8e\x8f])?([^:\n]+?\.\w{2,5})(?:>| \()",
     ),
-    Log("WhatsApp chat", _ENTRY, spoken=0.1, unmark=_written),
+    Log("WhatsApp chat", _ENTRY, has_notices=True, unmark=_written),
 )
