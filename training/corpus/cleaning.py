@@ -36,6 +36,11 @@ def _repaired(text: str, mark: str) -> str:
     return without_colours(text.replace("\r\n", "\n"))
 
 
+def composed(line: str) -> str:
+    """As much of cleaning as patterns need, which leaves a line its indent and its end."""
+    return line if line.isascii() else unicodedata.normalize("NFC", line.replace("\xa0", " "))
+
+
 def without_colours(text: str) -> str:
     return _COLOURS.sub("", text)
 

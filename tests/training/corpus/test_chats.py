@@ -166,6 +166,7 @@ def test_any_log_of_times_names_and_texts(line, noise):
     log = "\n".join(["Saved chat", "", *lines, noise, *lines])
     corpus = corpus_of("a.txt", log)
     assert (list(corpus.messages()), corpus.origin.private) == (TALK * 2, True)
+    assert heard("a.txt", unicodedata.normalize("NFD", log).replace(" ", "\xa0")) == TALK * 2
 
 
 def test_line_s_quotes_round_a_long_message_are_dropped():

@@ -37,10 +37,15 @@ def docx(paragraphs):
     return office("word/document.xml", {"word/document.xml": document})
 
 
+def cell(value):
+    is_text = isinstance(value, str)
+    return f'<c t="inlineStr"><is><t>{value}</t></is></c>' if is_text else f"<c><v>{value}</v></c>"
+
+
 def xlsx(*sheets):
     space, parts = f'xmlns="{OFFICE}/spreadsheetml/2006/main"', {}
     for n, rows in enumerate(sheets):
-        cells = ("".join(f'<c t="inlineStr"><is><t>{it}</t></is></c>' for it in r) for r in rows)
+        cells = ("".join(map(cell, r)) for r in rows)
         data = "".join(f"<row>{row}</row>" for row in cells)
         parts[f"xl/{n}.xml"] = f"<worksheet {space}><sheetData>{data}</sheetData></worksheet>"
     numbers = range(len(sheets))
@@ -202,6 +207,7 @@ def test_a_workbook_gives_every_sheet_of_messages():
     sheets = xlsx(first, [["to do"], ["buy milk"]], [["text", "by"], ["more", "Ada"]])
     assert heard("a.xlsx", sheets) == [("Ada", "a | b, *c*"), ("Bo", "two"), ("Ada", "more")]
     assert read("a.xlsx", field="quote", where=["author=bo"]) == ["two"]
+    assert read("b.xlsx", xlsx([["n", "text"], [1, "a"], [2, "b"]]), where=["n=2"]) == ["b"]
 
 
 def test_the_size_limit_is_on_a_document_s_unpacked_parts(monkeypatch):

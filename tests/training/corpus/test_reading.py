@@ -234,6 +234,7 @@ It has <math>x^2</math> bends.
         ("a.json", '[{"text": "so"}, {"text": ' + "[" * 9000 + "]" * 9000 + "}]", {}, "too deeply"),
         ("a.json", '[{"a": "one", "b": "two"}]', {}, "--field: a, b"),
         ("a.csv", "who,what\nada,hello\n", {}, "--field: who, what"),
+        ("a.csv", ",author\n" + "1,Ada\n2,Bo\n" * 3, {}, "--field: author"),
         ("a.csv", "id,author\n1,ada\n", {}, "--field: author"),
         ("a.csv", "who,text\nada,hello\n", {"field": "nope"}, "no field nope"),
         ("a.csv", "text,id\none, two,1\n", {}, "more cells"),

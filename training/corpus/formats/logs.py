@@ -6,12 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from engine.models.records import Layout
+from training.corpus.cleaning import composed
 from training.corpus.errors import Unreadable
 from training.corpus.formats import labels, platforms, stamps
 from training.corpus.formats.descriptions import Log
 from training.corpus.formats.reading import Account, File, Genre, Label, Message, Reading
 
 _TOP = 300  # lines
+_END = "\n\n"  # which no line can be
 _PLACEHOLDER = re.compile(
     r"\[[^\W\d]{2,14}(?: \w+)?\]|☎.*"  # LINE's
     r"|(?:사진|동영상|이모티콘|음성메시지)(?: \d+장)?|삭제된 메시지입니다\."  # KakaoTalk's
@@ -73,12 +75,7 @@ def is_own(file: File) -> bool:
 
 
 def read(file: File) -> Reading:
-    sure = (log for log in _SHAPES if not (log.is_heading or log.opening))
-    log = _fitting(file) or max(sure, key=lambda it: _cast(it, file.lines()).total())
-    if not any(found and found["speaker"] for found in map(log.entry.match, file.lines())):
-        raise Unreadable(
-            "has no lines with a time and a name. For NAME: alone, use --format script."
-        )
+    log = _fitting(file) or _likeliest(file)
     return Reading(log.name, Layout.LINES, _messages(log, file.open()), Genre.CHAT, log.remark)
 
 
@@ -86,7 +83,7 @@ def _fitting(file: File) -> Log | None:
     """The first shape that explains most lines, or else the one that finds most messages."""
     lines = list(filter(None, file.sample))
     top, likely = lines[:_TOP], dict[Log, int]()
-    for log in (it for it in _SHAPES if re.match(it.opening, file.head.lstrip())):
+    for log in (it for it in _SHAPES if re.match(it.opening, "\n".join(top))):
         if not (entries := _entries_in(log, top)):
             continue
         if 2 * (cast := _cast(log, top)).total() > entries and _are_speakers(log, cast, entries):
@@ -95,6 +92,17 @@ def _fitting(file: File) -> Log | None:
             likely[log] = cast.total()  # a group may open with hundreds of notices
     most = max(likely.values(), default=0)
     return next((log for log, messages in likely.items() if messages >= 0.8 * most), None)
+
+
+def _likeliest(file: File) -> Log:
+    """For a file that the user calls a chat."""
+    sure = (log for log in _SHAPES if not (log.is_heading or log.opening))
+    messages = {log: _cast(log, map(composed, file.lines())).total() for log in sure}
+    if not any(messages.values()):
+        raise Unreadable(
+            "has no lines with a time and a name. For names alone, use --format script."
+        )
+    return max(messages, key=messages.__getitem__)
 
 
 def _entries_in(log: Log, lines: Sequence[str]) -> int:
@@ -122,14 +130,15 @@ def _messages(log: Log, lines: Iterable[str]) -> Iterator[Message]:
     speaker: Label | None = None
     text, more = "", list[str]()
     match, unmark, has_ids = log.entry.match, log.unmark, "id" in log.entry.groupindex
-    for line in chain(lines, [""]):  # no line is empty but that, which ends the last entry
-        if (entry := match(line.lstrip(" \ufeff"))) or not line:
+    for line in chain(lines, [_END]):
+        entry = match(line) or match(line := composed(line).lstrip(" \ufeff"))
+        if entry or line == _END:
             if more:
                 text, more = "\n".join([text.rstrip(), *more]), []
             if speaker is not None:
                 yield speaker, unmark(text.strip()) if speaker else ""
             if entry:
-                speaker, text = entry["speaker"] or "", entry.string[entry.end() :]
+                speaker, text = entry["speaker"] or "", line[entry.end() :]
                 if has_ids and entry["id"]:
                     speaker = Account(entry["id"], entry["speaker"])
         elif log.wraps and speaker and not _BETWEEN_MESSAGES.fullmatch(line := line.strip()):

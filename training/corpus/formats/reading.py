@@ -9,6 +9,7 @@ from itertools import chain, islice, repeat
 from typing import NamedTuple, TextIO, TypeVar
 
 from engine.models.records import Layout
+from training.corpus.cleaning import composed
 from training.corpus.decoding import Text, decode
 from training.corpus.options import ReadOptions
 
@@ -63,7 +64,7 @@ class File:
     @cached_property
     def sample(self) -> list[str]:
         """The first lines, to judge it by."""
-        return list(islice(self.lines(), _SAMPLE))
+        return list(map(composed, islice(self.lines(), _SAMPLE)))
 
 
 class Account(NamedTuple):

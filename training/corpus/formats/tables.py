@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from training.corpus.cleaning import composed
 from training.corpus.errors import NoText, Unreadable
 from training.corpus.formats import columns, platforms, records, unknown
 from training.corpus.formats.entries import Entry
@@ -109,7 +110,8 @@ def _shape(file: File, delimiter: str) -> _Shape:
         at = max(named, key=filled.__getitem__)
     else:
         least = max(filled) / 2 if is_regular else 0
-        at = next((at for at, cells in enumerate(filled) if cells > least), 0)
+        indexed = {at for at, row in enumerate(top) if is_regular and row[1:] and all(row[1:])}
+        at = next((at for at, cells in enumerate(filled) if cells > least or at in indexed), 0)
     header, body = rows[at], list(filter(any, rows[at + 1 :]))
     if len(header) == usual - 1 and body and all(row[0].isdigit() for row in body[:5]):
         header = ["", *header]  # R has no name for the rows' numbers
@@ -183,7 +185,7 @@ def _rows(file: File, shape: _Shape) -> Iterator[list[str]]:
 def _lines(file: File, shape: _Shape) -> Iterable[str]:
     if padding := _PADDING.search(shape.header[-1]):
         return (line.rstrip("\n" + padding[1]) + "\n" for line in file.open())
-    return file.open()
+    return map(composed, file.open()) if shape.delimiter == " " else file.open()
 
 
 def _quotes_well(file: File) -> bool:

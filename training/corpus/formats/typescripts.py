@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
+from training.corpus.cleaning import composed
 from training.corpus.formats import directions, labels
 from training.corpus.formats.directions import ENTRANCE, HEADING
 from training.corpus.formats.labels import ALONE, HEADED, STYLES, Style
@@ -146,7 +147,7 @@ class Typescript:
 
 def _parted(lines: Iterable[str]) -> Iterator[str]:
     """Speeches may have been run together, as when a page is copied."""
-    for line in map(str.rstrip, lines):
+    for line in map(composed, map(str.rstrip, lines)):
         yield from _RUN_TOGETHER.split(line) if line.count(": ") > 1 else [line]
 
 

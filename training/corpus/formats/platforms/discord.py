@@ -65,7 +65,7 @@ FILES = (
             "author.nickname",
             "author.global_name",
         ),
-        account=("author.id", "authorid"),
+        account=("author.id", "authorid", "author id", "author_id"),
         skips=lambda it: (
             it.get("type") not in SAID or first_text(it, ("author.isbot", "author.bot")) == "True"
         ),

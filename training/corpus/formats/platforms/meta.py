@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 
+from training.corpus.cleaning import clean
 from training.corpus.formats.descriptions import Folder, Schema, Unread
 from training.corpus.formats.entries import Entry, as_text
 from training.corpus.formats.reading import Genre
@@ -58,7 +59,7 @@ def _without_drafts(entries: Iterable[Entry]) -> Iterator[Entry]:
         if not (edits or text.endswith(_EDITED)):
             yield entry
             continue
-        sender, words = as_text(entry.get("sender_name")), text.removesuffix(_EDITED)
+        sender, words = clean(mended(as_text(entry.get("sender_name")))), text.removesuffix(_EDITED)
         edits = {who: edit for who, edit in edits.items() if at - edit[0] <= _EDITED_WITHIN}
         is_draft = sender in edits and SequenceMatcher(None, words, edits[sender][1]).ratio() > 0.6
         if is_draft:
