@@ -29,6 +29,7 @@ TABLES = {
     "r.txt": '"character" "dialogue"\n' + "".join(f'"1" "{a}" "{b}"\n' for a, b in TURNS),
     "spaced.csv": "who,text,film\n" + ROWS.replace(',"', ', "'),
     "padded.csv": "Character;Sentence,,,\n" + "".join(f"{a};{b},,\n" for a, b in TURNS),
+    "trailing.csv": "n,who,text\n" + "".join(f'"1","{a}","{b}",\n' for a, b in TURNS),
     "colons.csv": table([["speaker", "text"], *([f"{a}:", b] for a, b in TURNS)]),
     "labelled.csv": table([["id", "text"], *([1, f"{a}: {b}"] for a, b in TURNS)]),
     "directed.csv": table(

@@ -41,8 +41,7 @@ def checked(reading: Reading, file: File, format_: str) -> Reading:
 def _doubt(texts: Sequence[str], unsigned: Sequence[str], file: File, format_: str) -> str:
     """The cause, and the first advice."""
     bring = "Bring only the words, as text, CSV or JSON"
-    few = 4 if unsigned else _FEW
-    if _share(_STAMPED, texts, few) >= 0.5 and not stamps.are_verses(texts):
+    if _share(_STAMPED, texts, 4 if unsigned else _FEW) >= 0.5 and not stamps.are_verses(texts):
         return f"is mostly lines that begin with a timestamp, and no chat that is read. {bring}"
     if _share(_MARKUP, texts, 2 if unsigned else _FEW) > 0.5:
         return f"is mostly markup, but not HTML or MediaWiki XML. {bring}"
@@ -55,9 +54,7 @@ def _doubt(texts: Sequence[str], unsigned: Sequence[str], file: File, format_: s
     if names := _labels(unsigned):
         is_script = format_ == "text" and Typescript(file).has_labels
         advice = "Add --format script if they are speakers" if is_script else bring
-        return (
-            f"is full of labels, such as {' and '.join(names)}, but laid out as no script. {advice}"
-        )
+        return f"is full of labels, such as {names[0]} and {names[1]}, in no known layout. {advice}"
     return ""
 
 
@@ -65,12 +62,10 @@ def _labels(texts: Sequence[str]) -> list[str]:
     """The commonest, if many of the texts begin with one."""
     for style in labels.STYLES if len(texts) >= _FEW else ():
         found = filter(None, map(style.label.match, texts))
-        cast = Counter(label["speaker"] for label in found if labels.is_plain(label)).most_common(
-            20
-        )
-        people = {name: count for name, count in cast if count > 2 and labels.is_person(name)}
+        cast = Counter(label["speaker"] for label in found if labels.is_plain(label))
+        people = {name: n for name, n in cast.most_common(20) if n > 2 and labels.is_person(name)}
         if len(people) > 1 and sum(people.values()) > 0.25 * len(texts):
-            return [*people][:2]
+            return list(people)
     return []
 
 

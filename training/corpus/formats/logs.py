@@ -131,7 +131,8 @@ def _messages(log: Log, lines: Iterable[str]) -> Iterator[Message]:
     text, more = "", list[str]()
     match, unmark, has_ids = log.entry.match, log.unmark, "id" in log.entry.groupindex
     for line in chain(lines, [_END]):
-        entry = match(line) or match(line := composed(line).lstrip(" \ufeff"))
+        if not ((entry := match(line)) and entry["speaker"]):
+            entry = match(line := composed(line).lstrip(" \ufeff"))
         if entry or line == _END:
             if more:
                 text, more = "\n".join([text.rstrip(), *more]), []

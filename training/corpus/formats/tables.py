@@ -99,31 +99,26 @@ def _best_shape(file: File) -> _Shape:
 def _shape(file: File, delimiter: str) -> _Shape:
     reader = csv.reader(file.open(), skipinitialspace=True, **_dialect(delimiter))
     rows = list(islice(reader, columns.SAMPLE)) or [[]]
-    top = rows[:_TITLE_ROWS]
+    top, widths = rows[:_TITLE_ROWS], Counter(len(row) for row in rows if row)
     filled = [sum(map(bool, map(str.strip, row))) for row in top]
-    named = [at for at, row in enumerate(top) if _is_header(row, top, file.options.field)]
-    usual, count = (
-        Counter(len(row) for row in rows if row).most_common(1)[0] if any(rows) else (0, 0)
-    )
-    is_regular = count > 0.6 * sum(map(bool, rows))
-    if named:
+    is_regular = max(widths.values(), default=0) > 0.6 * widths.total()
+    if named := [at for at, row in enumerate(top) if _is_header(row, top, file.options.field)]:
         at = max(named, key=filled.__getitem__)
-    else:
+    else:  # the first row that is no title. An index's column may have no name
         least = max(filled) / 2 if is_regular else 0
         indexed = {at for at, row in enumerate(top) if is_regular and row[1:] and all(row[1:])}
         at = next((at for at, cells in enumerate(filled) if cells > least or at in indexed), 0)
     header, body = rows[at], list(filter(any, rows[at + 1 :]))
-    if len(header) == usual - 1 and body and all(row[0].isdigit() for row in body[:5]):
-        header = ["", *header]  # R has no name for the rows' numbers
+    if '\n"1"' in file.head and all(len(row) == len(header) + 1 and row[-1] for row in body[:5]):
+        header = ["", *header]  # R gives the rows' numbers not even an empty one
     width = filled[at] if named or is_regular else 1
     return _Shape(bool(named), width, delimiter, at + 1, header, body)
 
 
 def _is_header(row: list[str], rows: list[list[str]], wanted: str | None) -> bool:
     """Whether it names a column of text, with a word that is not just a value of other rows too."""
-    sought = (
-        it for it in row if (_name(it) == plain(wanted) if wanted else _names_text(_name(it)))
-    )
+    is_sought = plain(wanted).__eq__ if wanted else _names_text
+    sought = (cell for cell in row if is_sought(_name(cell)))
     is_named = any(sum(cell in other for other in rows if other != row) < 2 for cell in sought)
     return is_named and not any(map(str.isdigit, row))
 
@@ -156,7 +151,7 @@ def _mended(row: list[str], width: int, at: int, delimiter: str) -> list[str] | 
     """A row that is short, or has a space before a quote, or the delimiter loose in its text."""
     if any(cell.startswith(' "') for cell in row):
         again = next(csv.reader([delimiter.join(row)], delimiter=delimiter, skipinitialspace=True))
-        if len(again) == width and row[at].startswith(' "'):
+        if len(again) == width:
             return again
     if not any(row[width:]):
         return (row + [""] * width)[:width]
@@ -165,11 +160,12 @@ def _mended(row: list[str], width: int, at: int, delimiter: str) -> list[str] | 
 
 def _rows(file: File, shape: _Shape) -> Iterator[list[str]]:
     """Where quotes do not pair up, each line is a row, so that one stray quote costs nothing."""
-    dialect, (lines, again) = _dialect(shape.delimiter), (_lines(file, shape) for _ in range(2))
+    dialect, lines, again = _dialect(shape.delimiter), _lines(file, shape), _lines(file, shape)
     if shape.delimiter == "\t" and not _quotes_well(file):  # most programs write TSV unquoted
         dialect["quoting"] = csv.QUOTE_NONE
     spaced = f'{shape.delimiter} "' in file.head.partition("\n")[0]  # as in `id, "text"`
-    rows, done, passed = csv.reader(lines, skipinitialspace=spaced, strict=True, **dialect), 0, 0
+    rows = csv.reader(lines, skipinitialspace=spaced, strict=True, **dialect)
+    done = passed = 0  # the lines that rows were made of, and those that `again` is past
     while True:
         try:
             for row in rows:

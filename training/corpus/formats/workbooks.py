@@ -39,7 +39,7 @@ def _sheets(data: bytes, name: str) -> Iterator[str]:
         workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         for about in workbook.sheets_metadata:
             if about.visible == calamine.SheetVisibleEnum.Visible:
-                sheet = workbook.get_sheet_by_name(about.name)
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                 if sheet.height:
                     yield _as_csv(sheet.iter_rows())
     except calamine.PasswordError:
