@@ -9,7 +9,7 @@ from training.corpus.formats import stamps
 from training.corpus.formats.reading import Genre, Message
 
 _SAMPLE = 300  # messages
-_TALK = 0.3  # the least share of lines that begin as a chat's do; long messages take several
+_TALK = 0.25  # the least share of lines that begin as a chat's do; long messages take several
 _TIMED = re.compile(rf"\W{{0,2}}{stamps.DATE_AND_TIME}|.{{0,50}}\d:\d\d\b|<\S{{1,30}}> \S")
 _LABELLED = re.compile(r"([^:\n\t]{1,30}?)(?:: |\t| [|>] )\S")
 

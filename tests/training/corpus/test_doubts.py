@@ -35,6 +35,12 @@ def test_a_doubt_names_its_cause_and_its_advice_works(name):
     assert all(len(read(name, format=format_)) > 30 for format_ in advised)
 
 
+def test_a_format_that_would_misread_it_is_not_advised():
+    words = "".join(f"{['ADA', 'BO'][n % 2]} {it} " for n, it in enumerate(LINES)).split()
+    with pytest.raises(PrattleError, match=r"labels.*Bring only the words"):
+        read("a.txt", "\n".join(words))
+
+
 def test_the_named_format_is_the_one_that_reads():
     assert heard("a.txt", NOTES, format="script")[1] == ("bo", f"{LINES[1]} and so on")
     assert read("a.txt", "Ada: One.\nAda: Two.", format="text") == ["Ada: One.", "Ada: Two."]

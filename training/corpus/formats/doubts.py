@@ -52,7 +52,8 @@ def _doubt(texts: Sequence[str], unsigned: Sequence[str], file: File, format_: s
     if _share(_CELLS, texts, _FEW) > 0.8 and format_ != "table":
         return "is mostly rows of cells. Save it as a .csv file"
     if names := _labels(unsigned):
-        is_script = format_ == "text" and Typescript(file).has_labels
+        script = Typescript(file) if format_ == "text" else None
+        is_script = script and script.has_labels and script.style is not labels.ALONE
         advice = "Add --format script if they are speakers" if is_script else bring
         return f"is full of labels, such as {names[0]} and {names[1]}, in no known layout. {advice}"
     return ""

@@ -30,15 +30,14 @@ class _Place:
 def is_own(file: File) -> bool:
     if file.suffix in SUFFIXES:
         return True
-    return bool(json_streams.START.match(file.head)) and (
-        not file.suffix or json_streams.begins_well(file)
-    )
+    looks_so = bool(json_streams.START.match(file.head))
+    return looks_so and (not file.suffix or json_streams.begins_well(file))
 
 
 def read(file: File) -> Reading:
     field = plain(file.options.field or "")
     wanted = field.rpartition(".")[2]
-    survey = _Survey(file, (wanted,) if wanted else USUAL_NAMES)
+    survey = _Survey(file, wanted)
     depth, schema = survey.schema() or (0, None)
     if schema and (not wanted or field in survey.keys[depth]):
         entries = _entries(file, depth, survey.wrapper(depth, schema.text_fields))
@@ -46,7 +45,7 @@ def read(file: File) -> Reading:
         return records.read(schema, _having(known, entries), file)
     if file.export and not wanted:  # an empty thread: its title is no message
         raise NoText(f"has no messages in the form of a {file.export.platform} export.")
-    place = survey.text_place(wanted)
+    place = survey.text_place()
     present = {*survey.keys[place.depth], *survey.keys[place.depth - 1]}
     outer = {key for depth, keys in survey.keys.items() if depth < place.depth for key in keys}
     if place.listed:
@@ -65,10 +64,10 @@ def _having(fields: set[str], entries: Iterator[Entry]) -> Iterator[Entry]:
 
 
 class _Survey:
-    """What the first values show. It reads on until it has met words under one of the `names`."""
+    """What the first values show. It reads on until it has met words under a likely name."""
 
-    def __init__(self, file: File, names: tuple[str, ...]) -> None:
-        self._names = names
+    def __init__(self, file: File, wanted: str) -> None:
+        self._wanted, self._names = wanted, (wanted,) if wanted else USUAL_NAMES
         self.keys: defaultdict[int, set[str]] = defaultdict(set)  # at each depth
         self._holders: defaultdict[_Place, set[str | None]] = defaultdict(set)  # the keys above
         self._volume: Counter[_Place] = Counter()
@@ -76,23 +75,29 @@ class _Survey:
         self._prose: Counter[_Place] = Counter()  # in values
         self._samples: defaultdict[str, list[str]] = defaultdict(list)  # by field
         values = json_streams.values(file)
-        while sum(self._note(*found) for found in islice(values, _SURVEY_VALUES)):
-            if self.schema() or any(place.field in names for place in self._wordy):
+        while some := [self._note(*found) for found in islice(values, _SURVEY_VALUES)]:
+            if self.schema() and not wanted:
+                break
+            for place, text in filter(None, some):
+                self._weigh(place, text)
+            if self.schema() or any(place.field in self._names for place in self._wordy):
                 break
 
-    def _note(self, path: Path, value: Any) -> int:
+    def _note(self, path: Path, value: Any) -> tuple[_Place, str] | None:
         if path and path[-1] is not None:
             self.keys[len(path)].add(path[-1])
-        if isinstance(value, str):
-            place = _place(path)
-            self._volume[place] += len(value) + 1
-            self._holders[place].add(path[-2] if len(path) > 1 else None)
-            if columns.is_wordy(value):
-                self._wordy[place] += len(value)
-                self._prose[place] += columns.is_prose(value)
-                if len(sample := self._samples[place.field]) < columns.SAMPLE:
-                    sample.append(value)
-        return 1
+        if not isinstance(value, str):
+            return None
+        self._holders[place := _place(path)].add(path[-2] if len(path) > 1 else None)
+        return place, value
+
+    def _weigh(self, place: _Place, text: str) -> None:
+        self._volume[place] += len(text) + 1
+        if columns.is_wordy(text):
+            self._wordy[place] += len(text)
+            self._prose[place] += columns.is_prose(text)
+            if len(sample := self._samples[place.field]) < columns.SAMPLE:
+                sample.append(text)
 
     def schema(self) -> tuple[int, Schema] | None:
         """The outermost entries that are a platform's, and their depth."""
@@ -107,7 +112,7 @@ class _Survey:
         holders = {key for name in names for key in self._holders[_Place(depth, name)]}
         return next(iter(holders)) if len(holders) == 1 else None
 
-    def text_place(self, wanted: str) -> _Place:
+    def text_place(self) -> _Place:
         wordy: Counter[str] = Counter()
         for place, size in self._wordy.items():
             wordy[place.field] += size
@@ -115,12 +120,13 @@ class _Survey:
         usual = sorted(set(wordy) & set(self._names), key=lambda name: (-wordy[name], name))
         present = usual[:1] or [place.field for place in self._volume]
         samples = {name: self._samples[name] for name, _ in wordy.most_common()}
-        field = columns.text_column(wanted, present, samples)
+        field = columns.text_column(self._wanted, present, samples)
         # Deeper fields of the same name repeat or decorate the message: quotes, embeds, entities.
         sizes = {place: size for place, size in self._volume.items() if place.field == field}
         most = max(sizes.values())
         best = min(it for it in sizes if 4 * sizes[it] >= most or self._outranks(it, max(sizes)))
-        if not wanted and (rivals := [it.field for it in self._prose if self._outranks(it, best)]):
+        rivals = [it.field for it in self._prose if self._outranks(it, best)]
+        if rivals and not self._wanted:
             names = ", ".join(dict.fromkeys([*rivals[:19], field]))
             raise Unreadable(f"has text at several depths. Choose with --field: {names}.")
         return best

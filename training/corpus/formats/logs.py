@@ -12,7 +12,7 @@ from training.corpus.formats import labels, platforms, stamps
 from training.corpus.formats.descriptions import Log
 from training.corpus.formats.reading import Account, File, Genre, Label, Message, Reading
 
-_TOP = 300  # lines
+_TOP = 150  # lines
 _END = "\n\n"  # which no line can be
 _PLACEHOLDER = re.compile(
     r"\[[^\W\d]{2,14}(?: \w+)?\]|☎.*"  # LINE's

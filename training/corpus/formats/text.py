@@ -19,9 +19,8 @@ def is_own(file: File) -> bool:
 
 def read(file: File) -> Reading:
     split, lines = file.options.split, file.lines()
-    if split is Split.PARAGRAPHS or (
-        not split and (file.in_paragraphs or _is_wrapped(file.sample))
-    ):
+    is_wrapped = not split and (file.in_paragraphs or _is_wrapped(file.sample))
+    if is_wrapped or split is Split.PARAGRAPHS:
         return _prose("text in paragraphs", paragraphs(lines))
     if not split and _has_long_lines(file.sample):
         return _prose("text, a paragraph a line", lines)

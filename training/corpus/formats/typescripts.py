@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, islice, pairwise
+from itertools import chain, filterfalse, islice, pairwise
 from typing import NamedTuple
 
 from training.corpus.cleaning import composed
@@ -29,6 +29,8 @@ class Paragraph(NamedTuple):
 
 
 class Typescript:
+    """Of any text. If no style is `fitting`, it is no script, and `style` is only the likeliest."""
+
     def __init__(self, file: File) -> None:
         self._file, self._sample = file, list(_parted(file.sample))
         self._is_spaced = _is_spaced(self._sample)
@@ -45,15 +47,17 @@ class Typescript:
     def _fits(self, style: Style) -> bool:
         cast = self._labels[style]
         recurring = sum(count > 1 for count in cast.values())
-        if not (recurring and labels.are_people(cast)):
+        share = cast.total() / max(1, len(self._openings))
+        if not (recurring and share >= style.share / 5 and labels.are_people(cast)):
             return False
         if style in (HEADED, ALONE) and not (self._is_spaced or _in_capitals(cast)):
             return False
         # Where the signs are plain, the cast may be large, and all the rest may be action.
-        signs = _in_capitals(cast) + self._is_staged
-        if signs < 2 and (not labels.recurs(cast) or (style.is_loose and recurring < 2)):
+        if _in_capitals(cast) and self._is_staged:
+            return True
+        if not labels.recurs(cast) or (style.is_loose and recurring < 2):
             return False
-        return cast.total() >= style.share / (1 + 2 * signs) * len(self._openings)
+        return share >= style.share / (3 if _in_capitals(cast) or self._is_staged else 1)
 
     @cached_property
     def _is_staged(self) -> bool:
@@ -125,9 +129,8 @@ class Typescript:
         elif (self._is_spaced and above) or (self.speech_width and not below):
             is_label = False
         elif self.style.is_loose:
-            is_label = labels.is_person(name) and (
-                name.isupper() or not (above or self._in_capitals)
-            )
+            is_like_the_rest = name.isupper() or not (above or self._in_capitals)
+            is_label = is_like_the_rest and labels.is_person(name)
         else:
             is_label = True
         return label if is_label else None
@@ -172,9 +175,11 @@ def _openings(lines: Sequence[str], *, spaced: bool) -> list[str]:
         for above, line in pairwise(["", *lines])
         if line and (not _leads_on(above, spaced=spaced) or _ANY_LABEL.match(line))
     )
-    return [
-        it for it in found if not (it[0] in "[(" or HEADING.fullmatch(it) or ENTRANCE.match(it))
-    ]
+    return list(filterfalse(_is_unspoken, found))
+
+
+def _is_unspoken(line: str) -> bool:
+    return bool(line[0] in "[(" or HEADING.fullmatch(line) or ENTRANCE.match(line))
 
 
 def _leads_on(line: str, *, spaced: bool) -> bool:

@@ -23,6 +23,8 @@ def described(kind: type[_Description]) -> list[_Description]:
     return [it for platform in _PLATFORMS for it in platform.FILES if isinstance(it, kind)]
 
 
+_MARKS = [(set(mark.split()), schema) for schema in described(Schema) for mark in schema.marks]
+
+
 def recognise(fields: Set[str]) -> Schema | None:
-    matches = (it for it in described(Schema) for mark in it.marks if set(mark.split()) <= fields)
-    return next(matches, None)
+    return next((schema for mark, schema in _MARKS if mark <= fields), None)
