@@ -69,7 +69,8 @@ def played(form, gap, between):
         ("{}\n{}", "\n\n", "THE HARBOUR\n\nIt is empty."),
         ("{}\n{}", "\n\n", "====\n\n12   INT HUT - DAY   12"),
         ("         {}\n    {}", "\n", "It rains."),
-        ("{}\n{}", "\n", "Marlo nods."),
+        ("{}: {}", "\n\n", "A GULL How do you do?"),
+        ("{}\n\n{}", "\n\n", "MARLO\n\nTo the crew"),
         ("{}\n{}", "\n", "The boat bumps the harbour wall."),
     ],
 )
@@ -100,6 +101,30 @@ def test_a_preface_is_nobody_s_speech():
     preface += "I wrote this, and I am sorry\nfor it.\n\n" * 300
     play = "".join(f"{speaker.upper()}.\n\n{text}\n\n" for speaker, text in TURNS * 30)
     assert [text for _, text in heard("a.txt", preface + play)] == [it for _, it in TURNS * 30]
+
+
+def test_whoever_speaks_once_is_not_given_what_follows():
+    assert played("{}. {}", "\n\n", "MY VIEW. So.\n\nI wrote this.")[3:5] == [
+        ("My View", "So."),
+        TURNS[3],
+    ]
+
+
+def test_a_screenplay_s_action_may_be_known_only_by_its_wording():
+    film = "ADA\nWe leave at once.\nAda nods.\nBO\nDo we, really?\nAda was sure.\n" * 2
+    assert read("a.txt", film) == ["We leave at once.", "Do we, really?", "Ada was sure."] * 2
+
+
+def test_a_screenplay_may_be_mostly_action_and_bit_parts():
+    parts = [f"SAILOR {n}\nAhoy." for n in range(9)] + ["MARLO\nGo."] * 2
+    film = "EXT. SEA" + "".join(f"\n\n{part}" + "\n\nIt rains." * 5 for part in parts)
+    assert read("a.txt", film) == ["Ahoy."] * 9 + ["Go."] * 2
+
+
+def test_directions_in_any_language_are_a_play_s():
+    play = "Соня (тихо). Пора.\nАстров (встаёт). Да, пора.\nСоня. Идём.\nПауза.\n" * 3
+    expected = [("Соня", "Пора."), ("Астров", "Да, пора."), ("Соня", "Идём.")]
+    assert heard("a.txt", play) == expected * 3
 
 
 def test_a_visual_novel_gives_what_is_said_and_none_of_its_code():
