@@ -1,5 +1,6 @@
 """What is refused as doubtful, and naming the format."""
 
+import os
 import re
 from pathlib import Path
 
@@ -63,7 +64,8 @@ def test_a_wrong_format_is_an_error(name, cause):
         read("a.txt", "one line\nanother line", format=name)
 
 
-def test_each_command_takes_a_format(cli, embedded):
+def test_each_command_takes_a_format(cli, embedded, monkeypatch):
+    monkeypatch.setattr(os, "nice", lambda _: None)
     save("in/notes.txt", NOTES)
     assert "ada (20), bo (20)" in cli("preview", "in", "--format", "script").out
     assert "Voices: ada" in cli("train", "in", "--format", "script", "--only", "markov").out
