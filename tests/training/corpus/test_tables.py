@@ -27,6 +27,7 @@ TABLES = {
         ]
     ),
     "r.txt": '"character" "dialogue"\n' + "".join(f'"1" "{a}" "{b}"\n' for a, b in TURNS),
+    "r-padded.txt": '"who" "line" \n' + "".join(f'"1" "{a}" "{b}" \n' for a, b in TURNS),
     "spaced.csv": "who,text,film\n" + ROWS.replace(',"', ', "'),
     "padded.csv": "Character;Sentence,,,\n" + "".join(f"{a};{b},,\n" for a, b in TURNS),
     "trailing.csv": "n,who,text\n" + "".join(f'"1","{a}","{b}",\n' for a, b in TURNS),

@@ -109,7 +109,8 @@ def _shape(file: File, delimiter: str) -> _Shape:
         indexed = {at for at, row in enumerate(top) if is_regular and row[1:] and all(row[1:])}
         at = next((at for at, cells in enumerate(filled) if cells > least or at in indexed), 0)
     header, body = rows[at], list(filter(any, rows[at + 1 :]))
-    if '\n"1"' in file.head and all(len(row) == len(header) + 1 and row[-1] for row in body[:5]):
+    overhangs = (len(row) == len(header) + 1 and bool(row[-1]) == bool(header[-1]) for row in body)
+    if '\n"1"' in file.head and header and all(islice(overhangs, 5)):
         header = ["", *header]  # R gives the rows' numbers not even an empty one
     width = filled[at] if named or is_regular else 1
     return _Shape(bool(named), width, delimiter, at + 1, header, body)
