@@ -16,7 +16,8 @@ from pathlib import PurePosixPath
 from typing import IO, Any
 
 from engine.errors import PrattleError
-from training.corpus.exports import Export, exports_among
+from training.corpus.exports import exports_among
+from training.corpus.formats.reading import Export
 
 _ZIP_MAGIC = b"PK\3\4"
 MAX_BYTES = 1 << 30
@@ -58,8 +59,9 @@ class Unpacker:
 
     def read(self, name: str, stream: IO[bytes], declared: int = 0) -> bytes:
         self._check(name, declared)
-        data = io.BytesIO()
         with naming(name):
+            data = io.BytesIO(stream.read(declared))  # most often all of it, and never copied
+            self._room -= data.seek(0, io.SEEK_END)
             while block := stream.read(1 << 22):
                 self._room -= data.write(block)
                 self._check(name, 0)

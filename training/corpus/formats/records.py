@@ -1,4 +1,4 @@
-"""What tables and JSON share: entries become messages, as their platform's description says."""
+"""What tables and JSON share: entries become messages, as their schema says."""
 
 import re
 from collections import Counter
@@ -6,63 +6,64 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from engine.models.records import Layout
-from training.corpus.formats.entries import Entry, find, first_text
-from training.corpus.formats.fields import PEOPLE
-from training.corpus.formats.platforms import People, Platform
-from training.corpus.formats.reading import SKIPPED, SPEAKER, Message, Reading, Unreadable
-from training.corpus.options import ReadOptions, plain
+from training.corpus.errors import Unreadable
+from training.corpus.formats.columns import PEOPLE
+from training.corpus.formats.descriptions import Schema
+from training.corpus.formats.entries import Entry, find, first_text, texts_of
+from training.corpus.formats.reading import (
+    SKIPPED,
+    Account,
+    File,
+    Label,
+    Message,
+    People,
+    Reading,
+)
+from training.corpus.options import SPEAKER, plain
 
 
-def read(
-    platform: Platform, entries: Iterable[Entry], options: ReadOptions, people: People
-) -> Reading:
-    if options.field and platform.marks:
-        platform = replace(platform, texts=(plain(options.field),))
-    if platform.replies:
-        entries = _with_replies(entries, platform.replies)
+def read(schema: Schema, entries: Iterable[Entry], file: File) -> Reading:
+    options, left_out = file.options, Counter[str]()
+    if options.field and schema.marks:
+        schema = replace(schema, texts=(plain(options.field),))
+    entries = schema.arrange(entries)
     if allowed := {name: values for name, values in options.allowed.items() if name != SPEAKER}:
         entries = _selected(entries, allowed)
-    left_out: Counter[str] = Counter()
-    return Reading(
-        platform.name,
-        Layout.LINES,
-        _messages(platform, entries, people, left_out),
-        platform.genre,
-        platform.remark,
-        has_fields=True,
-        left_out=left_out,
-    )
+    messages = _messages(schema, entries, file.export.people if file.export else {}, left_out)
+    return Reading(schema.name, Layout.LINES, messages, schema.genre, schema.remark, True, left_out)
 
 
 def _messages(
-    platform: Platform, entries: Iterable[Entry], people: People, left_out: Counter[str]
+    schema: Schema, entries: Iterable[Entry], people: People, left_out: Counter[str]
 ) -> Iterator[Message]:
-    is_notice = re.compile(platform.notices).fullmatch
-    fields = [alternatives.split("|") for alternatives in platform.texts]
+    is_notice = re.compile(schema.notices).fullmatch
+    fields = [alternatives.split("|") for alternatives in schema.texts]
+    accounts: dict[tuple[str, str], Account] = {}
+
+    def label_of(entry: Entry) -> Label:
+        name = schema.decode(first_text(entry, schema.speaker))
+        if not (schema.account and (id_ := first_text(entry, schema.account))):
+            return name
+        if (id_, name) not in accounts:
+            first, *others = (*people.get(id_, ()), *texts_of(entry, schema.speaker)) or [""]
+            accounts[id_, name] = Account(id_, first, tuple(others))
+        return accounts[id_, name]
+
     for entry in entries:
-        if not entry or platform.skips(entry):
+        if not entry or schema.skips(entry):
             yield SKIPPED
-        elif not platform.is_public(entry):
+        elif not schema.is_public(entry):
             left_out["non-public post"] += 1
             yield SKIPPED
         else:
-            speaker = platform.decode(first_text(entry, platform.speaker))
             said = False
             for names in fields:
-                text = platform.decode(first_text(entry, names)).strip()
+                text = schema.decode(first_text(entry, names)).strip()
                 if text and not is_notice(text):
                     said = True
-                    yield people.get(speaker, speaker), platform.unmark(text, people)
+                    yield label_of(entry), schema.unmark(text, people)
             if not said:
                 yield SKIPPED
-
-
-def _with_replies(entries: Iterable[Entry], field: str) -> Iterator[Entry]:
-    for entry in entries:
-        yield entry
-        if isinstance(replies := find(entry, field), list):
-            inner = (reply.get("data") for reply in replies if isinstance(reply, dict))
-            yield from _with_replies((it for it in inner if isinstance(it, dict)), field)
 
 
 def _selected(entries: Iterable[Entry], allowed: Mapping[str, set[str]]) -> Iterator[Entry]:
