@@ -72,7 +72,7 @@ class Cast:
         words, size = _WORD_OR_MIX.findall(text), 1
         speakers = [share.speaker for share in self.shares if share.speaker]
         names = {speaker.name.casefold() for speaker in speakers}.union(self._aliases)
-        keys = {speaker.key for speaker in speakers}
+        keys = {key for speaker in speakers for key in (speaker.key, *speaker.other_keys)}
         for count, word in enumerate(words[:_LONGEST_NAME], 1):
             typed = "".join(words[:count]).strip().rstrip(",:").casefold()
             last = re.split("[+/]", typed)[-1].strip()

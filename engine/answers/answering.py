@@ -1,5 +1,6 @@
 """An answer: a short sentence of the speaker's that fits the message, and often a second."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -30,6 +31,10 @@ _FOLLOWING, _SAME = 0.6, 0.8  # the weight of going on from the opening; the lik
 _SEED, _ROOM, _ATTEMPTS = 2, 40, 2  # a new sentence's given words, and its further characters
 _SLACK = 0.05  # how much worse it may fit than the speaker's own
 _WORST_WORD, _MEAN_WORD = -0.5, 1.2  # the least that the critic must give it
+_VERDICT = re.compile(  # the opening has given one, which a second could contradict
+    r"\b(?:yes|yeah|yep|nope|sure|of course|never|not really)\b|^(?:(?:oh|uh|well) )?no\b"
+    r"|^i (?:do|dont|did|didnt|am|cant|can)(?: not)?(?: \w+)?$"
+)
 
 
 def answer_to(job: Job, store: Store, cache: Cache) -> "Answer | None":
@@ -55,7 +60,7 @@ def answer_to(job: Job, store: Store, cache: Cache) -> "Answer | None":
 
 def _best(stock: Stock, fits: Floats, is_allowed: Callable[[str], bool]) -> dict[str, float]:
     """With their fits, the best first."""
-    ranked = ((stock.sentences[n], float(fits[n])) for n in np.argsort(-fits)[: 4 * _BEST])
+    ranked = ((stock.sentences[n], float(fits[n])) for n in np.argsort(-fits)[: 8 * _BEST])
     return dict(islice((pair for pair in ranked if is_allowed(pair[0])), _BEST))
 
 
@@ -87,7 +92,7 @@ class Answer(Composition):
         self._seconds = _best(stock, self._follow(stock.vectors, fits), self._can_follow)
         self._attempts = _ATTEMPTS * job.is_searched
         if self._seconds and heat and job.random.random() < _GO_ON:
-            self._text = self._joined(self._draw_second(list(self._seconds)))
+            self._text = self._joined(self._draw_second())
             self._try_for_a_new_one()
 
     def advance(self, job: Job, best: Judged | None) -> None:
@@ -101,19 +106,18 @@ class Answer(Composition):
     def reply(self, caveat: str) -> Reply:
         return Reply.about(self._asked.voice, text=self._text, opening=self._opening)
 
-    def _draw_second(self, ranked: Sequence[str]) -> str:
+    def _draw_second(self) -> str:
         """By rank, so that answers vary even where only one opening fits."""
-        weights = np.exp(-np.arange(len(ranked)) / _RANKS).tolist()
-        return self._asked.random.choices(ranked, weights)[0]
+        weights = np.exp(-np.arange(len(self._seconds)) / _RANKS).tolist()
+        return self._asked.random.choices(list(self._seconds), weights)[0]
 
     def _try_for_a_new_one(self) -> None:
         self._attempts -= 1
-        starts = [sentence for sentence in self._seconds if sentence.count(" ") >= _SEED]
-        if self._attempts >= 0 and starts:
+        if self._attempts >= 0:
             self.job = replace(
                 self._asked,
                 request=self._asked.request.but(in_reply_to="", like=""),
-                given=" ".join(self._draw_second(starts).split()[:_SEED]),
+                given=" ".join(self._draw_second().split()[:_SEED]),
                 room=_ROOM,
                 relevance=self._relevance,
             )
@@ -134,7 +138,8 @@ class Answer(Composition):
         first, later = words_alone(self._opening), words_alone(second)
         is_other = first[:2] != later[:2] and not {*first} <= {*later} and not {*later} <= {*first}
         is_fresh = is_other and second not in self._asked.request.spent
-        return is_fresh and _may_be_said(self._asked, self._joined(second))
+        says_more = len(later) > _SEED and not _VERDICT.search(" ".join(later))
+        return is_fresh and says_more and _may_be_said(self._asked, self._joined(second))
 
     def _is_sound(self, sentence: str) -> bool:
         """Whether it is one sentence, in which no word surprises the critic."""

@@ -1,12 +1,11 @@
 """A message that is to be answered, and how well a sentence does that."""
 
-import numpy as np
-
 from engine.answers import encoder
 from engine.answers.encoder import Vectors
 from engine.writing.weights import Floats
 
-_RARE_WORD = 0.04  # off the fit: a name or a rare word mostly belongs to the scene it was said in
+_ON_TOPIC = 0.15  # the weight of likeness in meaning, or "I don't know" would answer everything
+_RARE_WORD = 0.02  # off the fit: a name or a rare word mostly belongs to the scene it was said in
 _ECHO = 0.8  # the likeness in meaning from which a reply only says the message again
 
 
@@ -18,9 +17,9 @@ class Cue:
         self._wanted = own.as_message[0] if message else own.as_reply[0]
 
     def fit(self, replies: Vectors) -> Floats:
-        echoes = replies.meaning @ self._meaning > _ECHO
-        fits: Floats = replies.as_reply @ self._wanted - _RARE_WORD * replies.rare - echoes
-        return fits
+        alike = replies.meaning @ self._meaning
+        fits: Floats = replies.as_reply @ self._wanted + _ON_TOPIC * alike - (alike > _ECHO)
+        return fits - _RARE_WORD * replies.rare
 
     def is_echoed_by(self, sentence: str) -> bool:
         words = words_alone(sentence)

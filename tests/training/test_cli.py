@@ -74,6 +74,9 @@ def test_evaluate(cli, embedded, add_village, monkeypatch):
     assert set(scored["bits_per_byte"]) == {"markov", "lstm", "blend"}
     assert all(0.2 < bits < 0.6 for bits in scored["bits_per_byte"].values())  # the source has 0.25
     assert scored["samples"]["markov"] == {"real_words": 1, "copied": 0, "closed": None}
+    Path("times.txt").write_text("".join(f"10:{n} A lamp was sold.\n" for n in range(10, 40)))
+    assert cli("evaluate", "village", "times.txt").refused("--format text")
+    assert cli("evaluate", "village", "times.txt", "--format", "text").code == 0
 
 
 def test_demo_shows_both_models_and_yields_to_the_operator_s(cli, embedded, quick):

@@ -8,15 +8,15 @@ from typer import Argument, Option
 from engine.cli.terminal import Json, Name, open_catalog, result, tell
 from engine.models.records import Layout
 from engine.requests import Generator
-from training.cli.reading import Field, Raw
+from training.cli.reading import with_reading_flags
 from training.corpus.options import ReadOptions
 
 
+@with_reading_flags
 def evaluate(
     name: Name,
     file: Annotated[str, Argument(help="Text that the model was not trained on.")],
-    raw: Raw = False,
-    field: Field = None,
+    reading: ReadOptions,
     dictionary: Annotated[
         str | None, Option(help="A further text whose words count as real.")
     ] = None,
@@ -28,8 +28,8 @@ def evaluate(
 
     with open_catalog() as catalog:
         model, store = catalog.get(name), catalog.store
-        raw = raw or all(part.layout is Layout.RAW for part in model.parts.values())
-        corpus = load([file], ReadOptions(raw=raw, field=field), tell)
+        is_raw = all(part.layout is Layout.RAW for part in model.parts.values())
+        corpus = load([file], ReadOptions(raw=True) if is_raw else reading, tell)
         extra = [load([dictionary], ReadOptions(raw=True), tell)] if dictionary else []
         bits = report.bits_per_byte(store, model, corpus)
         known = report.dictionary(store, model, [corpus, *extra])

@@ -10,15 +10,13 @@ from typer import Argument, Option
 from training.corpus.options import ReadOptions, Split
 
 Sources = Annotated[list[str], Argument(help="Files, folders, URLs, or - for standard input.")]
-Raw = Annotated[bool, Option("--raw", help="One continuous text: no cleaning, no splitting.")]
-Field = Annotated[str | None, Option(help="The column or field that holds the text.")]
 _FLAGS = {
-    "raw": Raw,
+    "raw": Annotated[bool, Option("--raw", help="One continuous text: no cleaning, no splitting.")],
     "format": Annotated[
         str | None,
         Option(metavar="NAME", help="Such as script, chat, table or text. Default: detected."),
     ],
-    "field": Field,
+    "field": Annotated[str | None, Option(help="The column or field that holds the text.")],
     "where": Annotated[
         list[str] | None,
         Option(metavar="FIELD=VALUE", help="Keep only such messages, as in speaker=ada."),

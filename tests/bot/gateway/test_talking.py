@@ -1,12 +1,17 @@
 """Talking to a character."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
-from tests.conftest import teach
+from engine.models.catalog import Catalog
+from tests.conftest import corpus_of, teach
 from tests.support.messages import text, voice
 from tests.support.talk import lines_of, talk
+from training.cli.terminal import TERMINAL
+from training.options import Options
+from training.pipeline import train
 
 
 @pytest.fixture
@@ -28,6 +33,13 @@ async def test_each_way_of_asking(world):
     assert (await world.say("!as odile We sell")).content.startswith("We sell")
     assert voice(await world.say(f"{us} well, thanks a lot")) == "m"
     assert "Add a message" in (await world.say("!ask odile")).content
+
+
+async def test_an_account_s_other_name_may_have_several_words(world, embedded):
+    corpus = replace(corpus_of(talk()), other_names={"Odile": ("Old Salt",)})
+    train(Catalog(embedded), "m", corpus, Options(only="markov"), TERMINAL)
+    assert answered_by(await world.say("!as old salt are you well?")) == "Odile"
+    assert text(await world.say("!as old salt We sell")).startswith("We sell")
 
 
 async def test_a_reply_keeps_the_voice_and_the_generator(world, embedded, quick):
