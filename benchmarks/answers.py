@@ -24,6 +24,16 @@ FOLDER = Path("build/answers")
 MESSAGES = Path(__file__).with_name("messages.txt").read_text("utf-8").splitlines()
 SPEAKERS, SMALL = ("Cartman", "Butters"), "Jesus"  # the last has about 300 lines
 LANGUAGE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+# With these examples and a low temperature, it answered best on other messages.
+_ROLE = (
+    "You are %s from South Park, chatting with a friend. "
+    "Answer in character, in one or two short sentences."
+)
+_EXAMPLES = [
+    *("what are you up to", "Not much, just watching TV. You?"),
+    *("i lost my wallet", "Aw, that sucks, dude."),
+    *("tell me a joke", "No way, I'm busy."),
+]
 Answerer = Callable[[str, str], str]  # from a speaker and a message
 
 
@@ -46,12 +56,12 @@ def _language_model() -> Answerer:
     model = AutoModelForCausalLM.from_pretrained(LANGUAGE_MODEL)
 
     def answer(who: str, message: str) -> str:
-        role = f"You are {who} from South Park. Answer in character, in one or two short sentences."
-        talk = [{"role": "system", "content": role}, {"role": "user", "content": message}]
+        turns = zip(cycle(["user", "assistant"]), [*_EXAMPLES, message])
+        talk = [{"role": role, "content": it} for role, it in [("system", _ROLE % who), *turns]]
         prompt = tokenizer.apply_chat_template(
             talk, add_generation_prompt=True, return_tensors="pt"
         )
-        written = model.generate(**prompt, max_new_tokens=30, do_sample=True, temperature=0.7)
+        written = model.generate(**prompt, max_new_tokens=30, do_sample=True, temperature=0.3)
         text = tokenizer.decode(
             written[0, prompt["input_ids"].shape[1] :], skip_special_tokens=True
         )

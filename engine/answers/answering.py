@@ -92,7 +92,7 @@ class Answer(Composition):
         self._seconds = _best(stock, self._follow(stock.vectors, fits), self._can_follow)
         self._attempts = _ATTEMPTS * job.is_searched
         if self._seconds and heat and job.random.random() < _GO_ON:
-            self._text = self._joined(self._draw_second())
+            self._text = self._joined(self._draw_second(list(self._seconds)))
             self._try_for_a_new_one()
 
     def advance(self, job: Job, best: Judged | None) -> None:
@@ -106,18 +106,19 @@ class Answer(Composition):
     def reply(self, caveat: str) -> Reply:
         return Reply.about(self._asked.voice, text=self._text, opening=self._opening)
 
-    def _draw_second(self) -> str:
+    def _draw_second(self, ranked: Sequence[str]) -> str:
         """By rank, so that answers vary even where only one opening fits."""
-        weights = np.exp(-np.arange(len(self._seconds)) / _RANKS).tolist()
-        return self._asked.random.choices(list(self._seconds), weights)[0]
+        weights = np.exp(-np.arange(len(ranked)) / _RANKS).tolist()
+        return self._asked.random.choices(ranked, weights)[0]
 
     def _try_for_a_new_one(self) -> None:
         self._attempts -= 1
-        if self._attempts >= 0:
+        starts = [sentence for sentence in self._seconds if sentence.count(" ") >= _SEED]
+        if self._attempts >= 0 and starts:
             self.job = replace(
                 self._asked,
                 request=self._asked.request.but(in_reply_to="", like=""),
-                given=" ".join(self._draw_second().split()[:_SEED]),
+                given=" ".join(self._draw_second(starts).split()[:_SEED]),
                 room=_ROOM,
                 relevance=self._relevance,
             )
@@ -138,8 +139,8 @@ class Answer(Composition):
         first, later = words_alone(self._opening), words_alone(second)
         is_other = first[:2] != later[:2] and not {*first} <= {*later} and not {*later} <= {*first}
         is_fresh = is_other and second not in self._asked.request.spent
-        says_more = len(later) > _SEED and not _VERDICT.search(" ".join(later))
-        return is_fresh and says_more and _may_be_said(self._asked, self._joined(second))
+        is_verdict = _VERDICT.search(" ".join(later))
+        return is_fresh and not is_verdict and _may_be_said(self._asked, self._joined(second))
 
     def _is_sound(self, sentence: str) -> bool:
         """Whether it is one sentence, in which no word surprises the critic."""
