@@ -147,8 +147,11 @@ class Gatherer:
         if not numbers:
             cause = "has no messages that --where selects." if by_field else "has no messages."
             raise NoText(f"{cause} {tally.withheld}".strip())
+        tally.format, tally.remark = (
+            reading.format,
+            f"{reading.remark} {reading.afterword()}".strip(),
+        )
         tally.kept += len(numbers)
-        tally.format, tally.remark = reading.format, reading.remark
         tally.unit = "sentence" if reading.layout is Layout.SENTENCES else "message"
         self.files.append(Gathered(data.getvalue(), numbers, reading.layout, bool(private)))
 

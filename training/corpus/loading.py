@@ -21,7 +21,7 @@ from training.corpus.limits import Reporter, confined
 from training.corpus.options import SPEAKER, ReadOptions
 from training.corpus.speakers import Person
 
-READERS = 4
+READERS = 5
 """Raised when a file would be read differently, so that `sync` reads its files again."""
 _WITH_NAMES = (None, "pdf", "document", "json", "table", "subtitles", "chat", "renpy", "script")
 _MESSAGE = re.compile(b"[^%b]*+%b" % (BOUNDARY, BOUNDARY))

@@ -28,6 +28,7 @@ _ADDRESSED = re.compile(
     r"|euch|mein\w*|dein\w*|je|tu|moi|nous|vous|yo|mi|te|eu|я|ты|мы|вы|мне|меня)\b)"
 )
 
+_VERSE = re.compile(r"[\W\d_]*[^\W\d_a-zß-ÿа-я](?!.*\S {3}).{0,64}")  # a cast list has columns
 _MARKS = re.compile(r"[(\[\]{*_]")
 # Inside a sentence, and worded as only its speaker would.
 _AFTERTHOUGHT = re.compile(
@@ -64,6 +65,13 @@ def has_directions(sample: Sequence[str]) -> bool:
 def sounds_spoken(paragraph: str) -> bool:
     """Action is told of others, and neither asks nor exclaims."""
     return bool(_ADDRESSED.search(paragraph))
+
+
+def is_verse(lines: Sequence[str]) -> bool:
+    """Short lines that begin with capitals, even inside a sentence."""
+    runs_on = any(line[-1:].islower() or line.endswith((",", ";")) for line in lines[:-1])
+    may_be_chance = len(lines) == 2 and lines[0][-1:].islower()  # prose, wrapped before a name
+    return runs_on and not may_be_chance and all(map(_VERSE.fullmatch, lines))
 
 
 def spoken(speech: str) -> str:

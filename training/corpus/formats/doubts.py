@@ -28,7 +28,7 @@ def checked(reading: Reading, file: File, format_: str) -> Reading:
     texts = _some([text for _, text in first])
     unsigned = _some([text for speaker, text in first if not speaker])
     doubt = ""
-    if format_ == "text":  # its sentences would hide how its lines begin
+    if format_ == "text" and reading.layout is Layout.SENTENCES:  # they hide how the lines begin
         doubt = _doubt(lines := _some(file.sample), lines, file, format_)
     doubt = doubt or _doubt(texts, unsigned, file, format_)
     if reading.layout is Layout.SENTENCES and _share(_FRAGMENT, unsigned, _FEW) > 0.6:

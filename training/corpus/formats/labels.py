@@ -27,8 +27,8 @@ LABEL = re.compile(rf"[_*]*(?P<speaker>{NAME})[_*]*{ASIDES} ?(?::+[_*]*(?:\s+|$)
 _NOT_PEOPLE = re.compile(
     r"(?i)(\w+\.)?(trace|debug|info|notice|warn(ing)?|error|critical|fatal|note|tip|hint|todo|fact"
     r"|fix|feat|chore|docs|test|example|title|author|date|name|subject|description|ingredients"
-    r"|method|yes|no|oh|ok(ay)?|well|thanks|lol|(?-i:[IVXLC]+)"
-    r"|preface.*|introduction|contents|footnotes|errata|aside|within|reads|sings|dies"
+    r"|method|and|yes|no|oh|ok(ay)?|well|thanks|lol|(?-i:[IVXLC]+)"
+    r"|preface.*|introduction|contents|footnotes|errata|aside|within|reads|sings|dies|.+ song"
     r"|(chapter|part|book|step|rule|day|act|scene|air|song|verse|chorus|bridge|intro|outro)( \w+)?)"
 )
 

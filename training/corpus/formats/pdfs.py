@@ -14,6 +14,10 @@ from training.corpus.formats.reading import File
 _COLUMN = 7.2  # points: a typewriter's, by which a screenplay is indented
 _HYPHENATION = dict.fromkeys(map(ord, "\x02\xad\ufffe"))
 _CONTENTS = re.compile(r"(?:\. ?){4} *[\divx]+$")
+_OUTPUT = re.compile(
+    r"#+ ?[^\W\d]|>>> |(?:'[^']*'[,\]] ?)+(?:'[^']*)?$|[\w ]{1,24}: [\d.]+$"
+)  # or a comment
+_MUCH_CODE = 0.1
 
 
 class _Line(NamedTuple):
@@ -36,13 +40,21 @@ def read(file: File) -> File:
         if "password" in str(error) or "security" in str(error):
             raise NoText("is a locked PDF file. Bring a copy without password or DRM.") from None
         raise Unreadable("is a damaged PDF file. Get a fresh copy.") from None
-    blank = pages.count([])
+    blank, count = pages.count([]), sum(map(len, pages))
     remark = f"{blank} of its {len(pages)} pages had no text." if blank else ""
     if blank == len(pages):
         raise NoText("is a scanned PDF, with only pictures of its text. Run it through OCR.")
     if 2 * blank > len(pages) and not file.options.format:
         raise NoText(
             f"is mostly scanned: {remark} Run it through OCR, or add --format pdf to read the rest."
+        )
+    pages = [[line for line in page if not _is_code(line.text)] for page in pages]
+    if not any(pages):
+        raise NoText("is all code. Bring running text.")
+    if (share := 1 - sum(map(len, pages)) / count) > _MUCH_CODE:
+        remark += (
+            f" {share:.0%} of its lines were left out as code or its output, and more may remain."
+            " See what is kept with `prattle preview --all`."
         )
     return file.inner("PDF", "\n".join(_typed(_body(list(filter(None, pages))))), remark)
 
@@ -58,10 +70,14 @@ def _lines(page: Any) -> Iterator[_Line]:
 
 
 def _is_words(line: str) -> bool:
-    """And not a page's number, a row of figures, a line of the contents, or code."""
+    """And not a page's number, a row of figures, or a line of the contents."""
     is_lettered = 5 * sum(map(str.isalpha, line)) > 2 * len(line)
-    is_code = markup.CODE.match(line) and not labels.ALONE.label.match(line)  # ADA(V.O.)
-    return is_lettered and not (is_code or _CONTENTS.search(line))
+    return is_lettered and not _CONTENTS.search(line)
+
+
+def _is_code(line: str) -> bool:
+    looks_so = markup.CODE.match(line) or _OUTPUT.match(line)
+    return bool(looks_so) and not labels.ALONE.label.match(line)  # ADA(V.O.)
 
 
 def _body(pages: Sequence[Sequence[_Line]]) -> list[_Line]:

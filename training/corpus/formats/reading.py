@@ -1,7 +1,7 @@
 """What every reader is given, and what it gives back."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
@@ -99,6 +99,8 @@ class Reading:
     has_fields: bool = False
     left_out: Counter[str] = field(default_factory=Counter)
     """What was withheld as private, by its name in the singular. Grows as messages are read."""
+    afterword: Callable[[], str] = str
+    """A remark that has to wait until every message is read. It may refuse the file."""
 
 
 def unsigned(texts: Iterable[str]) -> Iterable[Message]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from engine.models.records import Layout
 from training.corpus.errors import Unreadable
@@ -9,6 +10,7 @@ from training.corpus.formats import directions
 from training.corpus.formats.directions import ENTRANCE, HEADING
 from training.corpus.formats.labels import NAME
 from training.corpus.formats.reading import SKIPPED, File, Genre, Message, Reading
+from training.corpus.formats.shares import Shares
 from training.corpus.formats.typescripts import Paragraph, Typescript
 from training.corpus.prose import sentences, unwrap
 
@@ -24,37 +26,66 @@ def is_own(file: File) -> bool:
 def read(file: File) -> Reading:
     if not (script := Typescript(file)).has_labels:
         raise Unreadable("has no speakers' labels, such as ADA: at the start of a line.")
+    shares = Shares(bool(script.speech_width), may_stop=file.options.format != "script")
     if script.is_published:
-        return Reading("script", Layout.SENTENCES, _sentences(script), Genre.SCRIPT)
-    return Reading("chat or transcript", Layout.LINES, _messages(script), Genre.CHAT)
+        said = shares.watched(_sentences(script, shares), script.is_deed)
+        reading = Reading("script", Layout.SENTENCES, said, Genre.SCRIPT)
+    else:
+        reading = Reading("chat or transcript", Layout.LINES, _messages(script, shares), Genre.CHAT)
+    return replace(reading, afterword=shares.remark)
 
 
-def _messages(script: Typescript) -> Iterator[Message]:
+def _messages(script: Typescript, shares: Shares) -> Iterator[Message]:
     """Each paragraph, as the last speaker's."""
     speaker = ""
-    for label, text, _ in script.paragraphs():
-        speaker = label or speaker
+    for label, text, *_ in script.paragraphs():
+        if speaker := label or speaker:
+            shares.keep(text)
+        else:
+            shares.lose(text)
         if text:
             yield (speaker, directions.without_asides(text)) if speaker else SKIPPED
 
 
-def _sentences(script: Typescript) -> Iterator[Message]:
+def _sentences(script: Typescript, shares: Shares) -> Iterator[Message]:
     speech, said, after_action = Paragraph("", "", 0), list[str](), False
+    singer = ""  # whose a verse with no label would be
     for paragraph in script.paragraphs():
         is_heading = not paragraph.speaker and HEADING.fullmatch(paragraph.text)
         words = "" if is_heading else directions.spoken(paragraph.text)
         is_action = bool(words) and not (
             paragraph.speaker or _goes_on(script, speech, said, paragraph._replace(text=words))
         )
-        if paragraph.speaker or is_heading or (is_action and after_action):
+        is_verse = is_action and not script.speech_width and directions.is_verse(paragraph.lines)
+        if is_verse and singer and singer == speech.speaker:
+            is_action = False
+        is_song = is_action and is_verse and bool(singer)
+        if paragraph.speaker or is_heading or is_song or (is_action and after_action):
             yield from _signed(speech.speaker, said)
             speech, said = paragraph, []
-        if words and not is_action:
+        if is_song:
+            shares.keep(words, is_guess=True)
+            yield from _signed(singer, [words])
+        elif is_action:
+            shares.lose(words, is_like_speech=is_verse or directions.sounds_spoken(words))
+            singer = _subject(script, words) or singer
+        elif words:
+            shares.keep(words, is_guess=bool(said) or speech.speaker not in script.cast)
             said.append(words)
-        elif paragraph.text:
+        if paragraph.text and not is_song and (is_action or not words):
             yield SKIPPED
+        if is_heading or paragraph.speaker:
+            singer = paragraph.speaker if paragraph.speaker in script.cast else ""
         after_action = is_action
     yield from _signed(speech.speaker, said)
+
+
+def _subject(script: Typescript, action: str) -> str:
+    """The one of the cast with whom it begins, as in "Ada sings"."""
+    opening = action[:_LONGEST_DIRECTION].upper()
+    named = (name for name in script.cast if opening.startswith(name.upper()))
+    whole = (name for name in named if not opening[len(name) : len(name) + 1].isalpha())
+    return max(sorted(whole), key=len, default="")
 
 
 def _signed(speaker: str, said: Sequence[str]) -> list[Message]:

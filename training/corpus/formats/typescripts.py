@@ -26,6 +26,7 @@ class Paragraph(NamedTuple):
     speaker: str  # if it begins with a label
     text: str
     indent: int
+    lines: Sequence[str] = ()
 
 
 class Typescript:
@@ -108,10 +109,15 @@ class Typescript:
             is_new = label or is_heading or not (line and above)
             if is_new or (any(parts) and self._breaks_off(line, above, above_indent - column)):
                 if speaker or any(parts):
-                    yield Paragraph(speaker, unwrap(parts), indent)
+                    yield Paragraph(speaker, unwrap(parts), indent, parts)
                 speaker, parts, indent = label["speaker"] if label else "", [], column
             parts.append(line[label.end() :].strip() if label else line)
             above, above_indent = "" if is_heading else line, column
+
+    def is_deed(self, text: str) -> bool:
+        """Whether it begins by telling what one of the cast does."""
+        deed = _DEED.match(text)
+        return bool(deed and deed[1].upper() in self.cast)
 
     def _label_of(self, line: str, above: str, below: str) -> re.Match[str] | None:
         """A name may only happen to begin a line of speech, or be that of a shot."""
@@ -141,8 +147,7 @@ class Typescript:
             return False
         if width := self.speech_width:
             is_wide = width < _MARGIN / 2 and len(line) > 1.2 * width
-            is_deed = (deed := _DEED.match(line)) and deed[1].upper() in self.cast
-            return not above.endswith(")") and bool(outdent > 0 or is_wide or is_deed)
+            return not above.endswith(")") and (outdent > 0 or is_wide or self.is_deed(line))
         is_wrapped = self._is_wrapped and len(above) > _MARGIN / 2
         is_own_line = self._is_inline and not (self._is_spaced or is_wrapped)
         return is_own_line or any(map(ENTRANCE.fullmatch, (above, line)))
