@@ -34,7 +34,7 @@ def enwik8(bench: Bench) -> str:
     bench.write("enwik8.xml", text[:90_000_000])
     bench.write("enwik8-test.txt", text[95_000_000:])
     del text
-    bench.run("train enwik8.xml --only lstm --raw --from-scratch --minutes 8")
+    bench.run("train enwik8.xml --only lstm --raw --from-scratch --minutes 5")
     bench.run("train enwik8.xml --only markov --raw")
     bench.run("train enwik8.xml --only markov --order 5 --name wiki")
     bits = bench.bits_a_byte("enwik8 enwik8-test.txt")

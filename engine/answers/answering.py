@@ -24,12 +24,12 @@ from engine.writing.tokens import ENDING, read_all
 from engine.writing.weights import Floats
 
 _BEST = 24  # sentences, among which one is drawn
-_SPREAD = 0.022  # the loss of fit that makes an opening e times rarer, at temperature 1
-_GO_ON = 0.92  # the chance of a second sentence
-_RANKS = 12  # that make a second sentence e times rarer
-_FOLLOWING, _SAME = 0.6, 0.8  # the weight of going on from the opening; the likeness of a repeat
-_SEED, _ROOM, _ATTEMPTS = 2, 40, 2  # a new sentence's given words, and its further characters
-_SLACK = 0.05  # how much worse it may fit than the speaker's own
+_SPREAD = 0.04  # the loss of fit that makes an opening e times rarer, at temperature 1
+_GO_ON = 0.7  # the chance of a second sentence
+_RANKS = 8  # that make a second sentence e times rarer
+_FOLLOWING = 0.35  # the weight of going on from the opening
+_IN_KEEPING, _SAME = 0.7, 0.8  # the weight of likeness to it; the likeness of a repeat
+_SEED, _ROOM, _ATTEMPTS = 2, 24, 2  # a new sentence's given words, and its further characters
 _WORST_WORD, _MEAN_WORD = -0.5, 1.2  # the least that the critic must give it
 _VERDICT = re.compile(  # the opening has given one, which a second could contradict
     r"\b(?:yes|yeah|yep|nope|sure|of course|never|not really)\b|^(?:(?:oh|uh|well) )?no\b"
@@ -97,7 +97,7 @@ class Answer(Composition):
 
     def advance(self, job: Job, best: Judged | None) -> None:
         text, self.job = best.text if best and best.cost == 0 else "", None
-        fits = text and self._relevance([text])[0] > min(self._seconds.values()) - _SLACK
+        fits = text and self._relevance([text])[0] > min(self._seconds.values())
         if fits and self._can_follow(text) and self._is_sound(text):
             self._text = self._joined(text)
         else:
@@ -126,8 +126,8 @@ class Answer(Composition):
     def _follow(self, seconds: Vectors, fits: Floats) -> Floats:
         """How well each fits both the message and the opening, without saying that again."""
         goes_on = seconds.as_reply @ self._vectors.as_opening[0]
-        repeats = seconds.meaning @ self._vectors.meaning[0] > _SAME
-        follows: Floats = fits + _FOLLOWING * goes_on - repeats
+        alike = seconds.meaning @ self._vectors.meaning[0]
+        follows: Floats = fits + _FOLLOWING * goes_on + _IN_KEEPING * alike - (alike > _SAME)
         return follows
 
     def _relevance(self, sentences: Sequence[str]) -> Floats:

@@ -4,8 +4,6 @@ from engine.answers import encoder
 from engine.answers.encoder import Vectors
 from engine.writing.weights import Floats
 
-# "I don't know" answers anything, so of the replies that surely fit, those on the topic come first.
-_SURE, _ON_TOPIC = 0.5, 0.2
 _RARE_WORD = 0.03  # off the fit: a name or a rare word mostly belongs to the scene it was said in
 _ECHO = 0.8  # the likeness in meaning from which a reply only says the message again
 
@@ -18,10 +16,9 @@ class Cue:
         self._wanted = own.as_message[0] if message else own.as_reply[0]
 
     def fit(self, replies: Vectors) -> Floats:
-        alike = replies.meaning @ self._meaning
-        fits = replies.as_reply @ self._wanted - _RARE_WORD * replies.rare - (alike > _ECHO)
-        scores: Floats = fits + _ON_TOPIC * alike * (fits > _SURE)
-        return scores
+        echoes = replies.meaning @ self._meaning > _ECHO
+        fits: Floats = replies.as_reply @ self._wanted - _RARE_WORD * replies.rare - echoes
+        return fits
 
     def is_echoed_by(self, sentence: str) -> bool:
         words = words_alone(sentence)

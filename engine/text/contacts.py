@@ -22,7 +22,9 @@ _NUMBER = (  # a long one counts even where letters touch it
     rf"(?:\(?\+ ?|\()?\d(?:{_NEXT_DIGIT}){{6,}}(?: ?(?:x|ext\.? ?)\d{{1,6}})?(?![a-z\d_%]|:\d)"
     rf"|(?<![\d$€£.:])\+?\d(?:{_NEXT_DIGIT}){{9,}}(?![\d%]|:\d))"
 )
-_HINT = re.compile(r"[@.:\d](?:(?<=@)|(?<=\.)[A-Za-z]{2}|//|(?<=\d) ?\d)")  # spares most
+_HINT = re.compile(
+    r"[@.:\d](?:(?<=@)|(?<=\.)[A-Za-z]{2}|//|(?<=\d)(?:\D{0,4}\d){6})"
+)  # spares most
 _DIGITS_OR_AT = re.compile(r"\d(?:\D{0,3}\d){6}|\S@\w")
 _ID = re.compile(r"\d{16}")  # too long for a phone, as Discord's are
 _YEAR, _DAY = r"(?:1\d|20)\d\d", r"[0-3]?\d"

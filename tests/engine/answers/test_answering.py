@@ -46,6 +46,21 @@ def test_answers_are_the_speaker_s_own_varied_and_never_an_echo(embedded):
     }
 
 
+def test_a_second_sentence_gives_no_second_verdict(embedded):
+    yes, no = ["Yes, I do.", "Of course!", "Sure thing."], ["No, I don't.", "Not really.", "Never."]
+    teach(embedded, [*talk(), *(("Wendel", line) for line in yes + no)])
+    replies = answers(embedded, "do you believe in ghosts?", 40)
+    assert {reply.opening for reply in replies} & {*yes, *no}
+    assert not any(reply.text.endswith(f" {line}") for reply in replies for line in yes + no)
+
+
+def test_a_reaction_beats_a_line_that_only_shares_the_topic(embedded):
+    topical = ["The bus is going over!", "Get on the bus.", "My bus is yellow."]
+    teach(embedded, [*talk(), *(("Wendel", line) for line in topical)])
+    (reply,) = answers(embedded, "ugh my bus broke down again", temperature=0)
+    assert reply.text in ("That's terrible.", "I'm so sorry.")
+
+
 def test_the_rules_hold_for_answers_too(embedded):
     teach(embedded, talk())
     blocked = (*standing_words(Settings()), "river")

@@ -56,3 +56,11 @@ def test_a_pdf_loses_a_programs_comments_and_output_and_says_how_much(capsys):
     page = ["The tide turns at noon.", "# Count the boats", "boats = count(harbour)", "Boats: 12"]
     assert read("report.pdf", pdf(page)) == ["The tide turns at noon."]
     assert "75% of its lines were left out as code" in capsys.readouterr().out
+
+
+def test_a_talk_s_time_marks_are_not_learned():
+    said = "Welcome, everybody.\n\n[Time 0:00:17]\n\nWe met at 10:30 today.\n\n(12:40)\n"
+    assert read("talk.txt", said, split="paragraphs") == [
+        "Welcome, everybody.",
+        "We met at 10:30 today.",
+    ]

@@ -1,16 +1,19 @@
 """Plain text: a message a line, or prose to be unwrapped into sentences."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 
 from engine.models.records import Layout
 from engine.text.endings import SENTENCE_END
+from training.corpus.formats import stamps
 from training.corpus.formats.reading import File, Reading, unsigned
 from training.corpus.options import Split
 from training.corpus.prose import paragraphs, sentences
 
 _PARAGRAPH_BYTES = 400  # a typical line longer than this is a paragraph, not a message
+_TIME_MARK = re.compile(rf"[(\[]\w{{0,10}} ?{stamps.ELAPSED}[)\]]")  # as in a talk's transcript
 
 
 def is_own(file: File) -> bool:
@@ -28,7 +31,8 @@ def read(file: File) -> Reading:
 
 
 def _prose(name: str, unwrapped: Iterable[str]) -> Reading:
-    return Reading(name, Layout.SENTENCES, unsigned(sentences(unwrapped)))
+    said = (paragraph for paragraph in unwrapped if not _TIME_MARK.fullmatch(paragraph))
+    return Reading(name, Layout.SENTENCES, unsigned(sentences(said)))
 
 
 def _is_wrapped(sample: Sequence[str]) -> bool:
