@@ -52,7 +52,7 @@ def answer_to(job: Job, store: Store, cache: Cache) -> "Answer | None":
     stock = cache.get((chain.version.nonce, "stock", share.name), load)
     if not (stock.sentences and encoder.load().understands(message)):
         return None
-    cue = Cue(request.in_reply_to, request.like)
+    cue = Cue(request.in_reply_to, request.like, in_scene=bool(request.spent))
     fits = cue.fit(stock.vectors)
     best = _best(stock, fits, lambda it: not cue.is_echoed_by(it) and _may_be_said(job, it))
     return Answer(job, stock, cue, fits, best) if best else None

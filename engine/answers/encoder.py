@@ -48,7 +48,8 @@ class Vectors(NamedTuple):
     as_message: Floats
     as_reply: Floats
     as_opening: Floats  # its product with a reply's is how well that goes on from it
-    rare: Floats  # how many of its words are not everyday ones
+    words: Floats  # how many different ones it has
+    rare: Floats  # how many of them are not everyday ones
 
 
 class Encoder:
@@ -81,7 +82,8 @@ class Encoder:
         heads = heads.reshape(len(rows), 4, -1).swapaxes(0, 1)
         meaning, as_message, as_reply, as_opening = heads / np.linalg.norm(heads, axis=2)[..., None]
         rare = [sum(not UNLISTED < row < _EVERYDAY for row in line) for line in rows]
-        return Vectors(meaning, as_message, as_reply, as_opening, np.array(rare, np.float32))
+        counts = np.array([[len(set(line)) for line in rows], rare], np.float32)
+        return Vectors(meaning, as_message, as_reply, as_opening, *counts)
 
 
 def commonest(count: int) -> set[str]:

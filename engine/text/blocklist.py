@@ -13,10 +13,10 @@ from engine.settings import Settings
 from engine.text.folding import fold_text
 from engine.text.tokens import UNSPACED
 
-# Slurs with no common innocent sense. Swearing is left to each server.
+# Words that are mostly slurs. Swearing is left to each server.
 _SLURS = """
 nigger nigga niggah negress pickaninny darkie darky jigaboo kike yid wetback beaner raghead
-towelhead paki chinaman chinamen faggot tranny trannies shemale retard retarded
+towelhead paki chinaman chinamen fag faggot tranny trannies shemale retard retarded
 """
 _INCITEMENTS = (
     *(

@@ -122,6 +122,17 @@ def test_a_scene_s_lines_answer_each_other_and_move_on(cli, embedded):
     assert len(set(openings)) == 8
 
 
+def test_a_scene_s_line_says_more_than_an_answer_need(embedded):
+    teach(embedded, talk())
+
+    def words_said(spent):
+        cues = lines_of("Odile")
+        replies = [reply for cue in cues for reply in answers(embedded, cue, 10, spent=spent)]
+        return sum(len(reply.opening.split()) for reply in replies)
+
+    assert words_said(spent=("Hello.",)) > 1.03 * words_said(spent=())
+
+
 def test_the_encoder_is_small_and_reads_lines_apart():
     assert encoder.WEIGHTS.stat().st_size < 8e6
     lines = ["Good night.", "", "where are you?"]

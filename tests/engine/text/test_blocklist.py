@@ -38,11 +38,8 @@ def test_innocent_words_pass(text):
 def test_slurs_are_blocked_by_default_and_the_operator_adds_more(monkeypatch):
     monkeypatch.setenv("PRATTLE_BLOCKED_WORDS", "turnip, swede")
     holds = blocklist(standing_words(Settings.load())).finds
-    assert [holds(text) for text in ("a Chinaman", "Swedes", "fire retardant")] == [
-        True,
-        True,
-        False,
-    ]
+    assert all(map(holds, ("a Chinaman", "You're a fag!", "Swedes")))
+    assert not any(map(holds, ("fire retardant", "Fagin")))
 
 
 UNSEEN = [
