@@ -70,7 +70,7 @@ def _may_be_said(job: Job, text: str) -> bool:
         or text in job.request.spent
         or blocklist(job.request.blocked).finds(text)
         or first_contact(text) is not None
-        or (job.discretion and job.discretion.safe_length(text, 0) is not None)
+        or (job.discretion and not job.discretion.may_say(text))
         or any(index.check(text).safe is not None for index in job.copies)
     )
 
@@ -88,12 +88,8 @@ class Answer(Composition):
         shortfalls = np.array(list(best.values())) - max(best.values())
         weights = np.exp(shortfalls / max(_SPREAD * heat, 1e-6)).tolist()
         self._text = self._opening = job.random.choices(list(best), weights)[0]
-        self._vectors = encoder.load().encode([self._opening])
-        self._seconds = _best(stock, self._follow(stock.vectors, fits), self._can_follow)
-        self._attempts = _ATTEMPTS * job.is_searched
-        if self._seconds and heat and job.random.random() < _GO_ON:
-            self._text = self._joined(self._draw_second(list(self._seconds)))
-            self._try_for_a_new_one()
+        if heat and job.random.random() < _GO_ON:
+            self._go_on(fits)
 
     def advance(self, job: Job, best: Judged | None) -> None:
         text, self.job = best.text if best and best.cost == 0 else "", None
@@ -105,6 +101,16 @@ class Answer(Composition):
 
     def reply(self, caveat: str) -> Reply:
         return Reply.about(self._asked.voice, text=self._text, opening=self._opening)
+
+    def _go_on(self, fits: Floats) -> None:
+        self._vectors = encoder.load().encode([self._opening])
+        self._seconds = _best(
+            self._stock, self._follow(self._stock.vectors, fits), self._can_follow
+        )
+        self._attempts = _ATTEMPTS * self._asked.is_searched
+        if self._seconds:
+            self._text = self._joined(self._draw_second(list(self._seconds)))
+            self._try_for_a_new_one()
 
     def _draw_second(self, ranked: Sequence[str]) -> str:
         """By rank, so that answers vary even where only one opening fits."""

@@ -67,7 +67,7 @@ class Passage:
         job, discretion = self.job, self.job.discretion
         for splices in _DISCREET_LEADS if discretion else [job.splices]:
             lead = self._lexicon.lead_up_to(self._about, job.room, job.random, splices)
-            if lead and not (discretion and discretion.safe_length(lead[0], 0) is not None):
+            if lead and (not discretion or discretion.may_say(lead[0])):
                 return lead
         return self._about, self._about
 
@@ -101,6 +101,6 @@ class Passage:
             *earlier, last = lead.split() if lead.endswith(" ") else ["a"]
             # An article may not suit the word, and a first name would want its own surname.
             fits = last.lower() not in ("a", "an") and not (earlier and last.istitle())
-            if fits and not (job.discretion and job.discretion.safe_length(lead, 0) is not None):
+            if fits and (not job.discretion or job.discretion.may_say(lead)):
                 return lead
         return ""

@@ -32,6 +32,9 @@ class Discretion:
                     return False
         return True
 
+    def may_say(self, text: str) -> bool:
+        return self.safe_length(text, 0) is None
+
     def safe_length(self, text: str, given: int) -> int | None:
         """How much comes before the first word that may not be said, after the `given` part."""
         recent: Recent = ()

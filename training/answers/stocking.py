@@ -65,5 +65,5 @@ def _sayable(said: Counter[str], guard: Guard) -> Iterator[str]:
     discretion, everyday = Discretion([guard], "", has_public=False), encoder.commonest(_EVERYDAY)
     for sentence, count in said.items():
         is_plain = count > 1 or everyday.issuperset(encoder.words_read(sentence))
-        if is_plain and discretion.safe_length(sentence, 0) is None:
+        if is_plain and discretion.may_say(sentence):
             yield sentence
